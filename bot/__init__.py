@@ -1,0 +1,1 @@
+"""Thumbwise turns a team's thumbs in Slack into decisions."""

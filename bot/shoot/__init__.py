@@ -1,0 +1,1 @@
+"""The pure domain: shoots, items, ballots, the command grammar and schedules."""

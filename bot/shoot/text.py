@@ -1,0 +1,25 @@
+"""Undoes what phones and pasting do to text."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+)
+_PUNCTUATION = str.maketrans(
+    dict.fromkeys("“”„‟«»″", '"') | dict.fromkeys("‘’‚‛′", "'") | dict.fromkeys("‐‑‒–—―−", "-")
+)
+
+
+def tidy(text: str) -> str:
+    """Text as it is stored: one line, single spaces, one Unicode form, nothing invisible."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def fold(text: str) -> str:
+    """Text as it is compared: also without case, curly quotes, long dashes or full-width forms."""
+    return unicodedata.normalize("NFKC", tidy(text).translate(_PUNCTUATION)).casefold()
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

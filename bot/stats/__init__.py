@@ -1,0 +1,1 @@
+"""Pure maths. Knows no Slack, Redis or shoot."""
