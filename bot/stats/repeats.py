@@ -1,0 +1,48 @@
+"""One person's votes on many shots of an item are less than that many opinions."""
+
+from collections.abc import Iterable, Mapping
+
+# One person's (ups, downs) on an item -> how many people voted that way.
+Patterns = Mapping[tuple[int, int], int]
+
+ASSUMED_CORRELATION = 0.3
+ENOUGH_ITEMS = 10
+
+
+def correlation(items: Iterable[Patterns]) -> float:
+    """ρ = 1 − (how often one person's votes on an item disagree) / (how often two people's do)."""
+    evidence = [found for patterns in items if (found := _disagreement(patterns))]
+    between = sum(between for _, between in evidence)
+    if len(evidence) < ENOUGH_ITEMS or not between:
+        return ASSUMED_CORRELATION
+    return max(1 - sum(within for within, _ in evidence) / between, 0.0)
+
+
+def discounted(patterns: Patterns, rho: float) -> tuple[float, float]:
+    """Ups and downs, where each of one person's m votes weighs 1 / (1 + (m − 1) ρ)."""
+    ups = downs = 0.0
+    # Sorted, so that equal votes give equal floats and stay a tie.
+    for (up, down), people in sorted(patterns.items()):
+        weight = people / (1 + max(up + down - 1, 0) * rho)
+        ups += up * weight
+        downs += down * weight
+    return ups, downs
+
+
+def _disagreement(patterns: Patterns) -> tuple[float, float] | None:
+    """How often two votes differ within a person and between people, each times the item's repeat votes.
+
+    None unless the item has both kinds of pair.
+    """
+    ups = downs = repeats = own_pairs = own_splits = 0
+    for (up, down), people in patterns.items():
+        votes = up + down
+        ups += people * up
+        downs += people * down
+        repeats += people * max(votes - 1, 0)
+        own_pairs += people * votes * (votes - 1) // 2
+        own_splits += people * up * down
+    other_pairs = (ups + downs) * (ups + downs - 1) // 2 - own_pairs
+    if not own_pairs or not other_pairs:
+        return None
+    return repeats * own_splits / own_pairs, repeats * (ups * downs - own_splits) / other_pairs
