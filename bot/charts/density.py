@@ -1,0 +1,81 @@
+"""Beta densities as curves over an axis."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from bot.charts.axis import Axis, Floats
+from bot.charts.marks import Area, Line
+from bot.charts.style import SOLID, Dashes
+from bot.stats.belief import Belief
+
+# A density that rises without end is cut at the height it has this far along the axis from its edge.
+_POLE_CUT = 0.02
+# How much taller than the main curves another may stand before it is cut, so that it never flattens them.
+_HEADROOM = 1.5
+
+
+def likelihood(up: float, down: float) -> Belief:
+    """The likelihood of these observations, scaled to a density."""
+    return Belief().after(up, down)
+
+
+def density(belief: Belief, shares: Floats) -> Floats:
+    shares = np.clip(shares, 1e-15, 1 - 1e-15)
+    logs = (belief.alpha - 1) * np.log(shares) + (belief.beta - 1) * np.log1p(-shares)
+    return np.asarray(np.exp(logs - special.betaln(belief.alpha, belief.beta)))
+
+
+def peak(belief: Belief, axis: Axis) -> float:
+    """The greatest height that is worth showing on this axis."""
+    cut = _POLE_CUT * (axis.high - axis.low)
+    low, high = axis.low + cut * (belief.alpha < 1), axis.high - cut * (belief.beta < 1)
+    shares = np.array([low, high, min(max(belief.mode or 0, low), high)])
+    return float(density(belief, shares).max())
+
+
+def ceiling(axis: Axis, main: Iterable[Belief], others: Iterable[Belief] = ()) -> float:
+    """The density at the top of a plot. It leaves a flat belief low, where it looks as unsure as it is."""
+    needed = max(2.5 if belief.is_flat else peak(belief, axis) for belief in main) or 1.0
+    return max([needed, *(min(peak(belief, axis), _HEADROOM * needed) for belief in others)])
+
+
+@dataclass(frozen=True)
+class Plot:
+    """The space above an axis, from density 0 at `bottom` to `ceiling` at `top`."""
+
+    axis: Axis
+    top: float
+    bottom: float
+    ceiling: float
+
+    def y(self, belief: Belief, share: float) -> float:
+        return max(float(self._heights(belief, np.array([share]))[0]), self.top)
+
+    def curve(self, belief: Belief, colour: str, width: float = 6, dashes: Dashes = SOLID) -> Line:
+        shares = self._shares(belief, self.axis.low, self.axis.high)
+        y = self._heights(belief, shares)
+        # A curve that leaves through the top ends there: running along it would look like a plateau.
+        above = np.pad(y < self.top - 1, 1, constant_values=True)
+        y[above[:-2] & above[1:-1] & above[2:]] = np.nan
+        return Line(self.axis.x(shares), np.maximum(y, self.top), colour, width, dashes)
+
+    def shade(self, belief: Belief, colour: str) -> Area:
+        """The area under the curve over the 95% range."""
+        low, high = np.clip(belief.interval, self.axis.low, self.axis.high)
+        shares = self._shares(belief, low, high)
+        x, y = self.axis.x(shares), np.maximum(self._heights(belief, shares), self.top)
+        return Area(np.hstack((x[0], x, x[-1])), np.hstack((self.bottom, y, self.bottom)), colour)
+
+    def _heights(self, belief: Belief, shares: Floats) -> Floats:
+        return self.bottom - (self.bottom - self.top) * density(belief, shares) / self.ceiling
+
+    def _shares(self, belief: Belief, low: float, high: float) -> Floats:
+        """An even grid, and a second around the belief's own bulk so that no peak falls between points."""
+        deviation = math.sqrt(belief.mean * (1 - belief.mean) / (belief.strength + 1))
+        bulk = belief.mean + deviation * np.linspace(-6, 6, 61)
+        shares = np.hstack((np.linspace(low, high, 201), bulk, belief.mode or 0))
+        return np.sort(shares[(low <= shares) & (shares <= high)])

@@ -1,0 +1,77 @@
+"""What a chart is made of. Positions are pixels from the top left corner."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from bot.charts import lettering
+from bot.charts.style import INK, MARGIN, SMALL, SOLID, WIDTH, Dashes
+
+
+@dataclass(frozen=True)
+class Line:
+    """A stroke through the points, broken wherever one is NaN."""
+
+    x: ArrayLike
+    y: ArrayLike
+    colour: str
+    width: float = 5
+    dashes: Dashes = SOLID
+
+
+@dataclass(frozen=True)
+class Area:
+    x: ArrayLike
+    y: ArrayLike
+    colour: str
+
+
+@dataclass(frozen=True)
+class Label:
+    """One line of text, with its middle at height `y`. It slides sideways to stay inside the margins."""
+
+    x: float
+    y: float
+    text: str
+    colour: str = INK
+    size: int = SMALL
+    bold: bool = False
+    align: Literal["left", "centre", "right"] = "left"
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        width = lettering.width(self.text, self.size, self.bold)
+        left = self.x - width * {"left": 0, "centre": 0.5, "right": 1}[self.align]
+        left = max(MARGIN / 2, min(left, WIDTH - MARGIN / 2 - width))
+        return left, left + width
+
+
+Mark = Line | Area | Label
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Later marks cover earlier ones, and labels cover all."""
+
+    height: int
+    marks: list[Mark]
+
+
+def dot(x: float, y: float, colour: str, diameter: float = 20) -> Line:
+    """A stroke so short that only its round ends show."""
+    return Line((x, x + 0.01), (y, y), colour, diameter)
+
+
+def triangle(x: float, y: float, colour: str = INK) -> Area:
+    """A pointer up at (x, y)."""
+    return Area((x, x + 11, x - 11), (y, y + 17, y + 17), colour)
+
+
+def arrow(start: float, end: float, y: float, colour: str) -> list[Mark]:
+    """A level arrow with its tip at `end`; a dot where the move is too small to have a direction."""
+    if abs(end - start) < 2:
+        return [dot(end, y, colour, 16)]
+    neck = end - 20 if end > start else end + 20
+    head = Area((end, neck, neck), (y, y - 12, y + 12), colour)
+    return [Line((start, neck), (y, y), colour), head] if abs(end - start) > 20 else [head]

@@ -1,0 +1,24 @@
+"""The look that all charts share. Sizes are pixels; a phone shows them at about three eighths."""
+
+WIDTH = 960
+MARGIN = 24
+# Plots are inset further, so that a tick's label can be centred on either end.
+LEFT, RIGHT = 56, WIDTH - 56
+
+SMALL, BODY, TITLE = 28, 32, 46
+LINE_HEIGHT = 42
+
+PAPER = "#ffffff"
+INK = "#1b2433"
+MUTED = "#5d6778"
+GRID = "#dde1e8"
+BLUE = "#1a5fc4"
+WASH = "#c5daf7"
+ORANGE = "#c96400"
+# Colour never tells curves apart alone: each also has a number, a row or a dash pattern.
+SERIES = (BLUE, ORANGE, INK, "#b5479b", "#00879b", "#7f7f7f")
+
+Dashes = tuple[float, ...]
+SOLID: Dashes = ()
+DASHED: Dashes = (14, 12)
+DOTTED: Dashes = (0.1, 11)
