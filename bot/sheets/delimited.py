@@ -1,0 +1,116 @@
+"""Reads CSV, TSV and pasted cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import chardet
+
+from bot.sheets.formulas import unescape
+from bot.sheets.grid import FORMATS, Row, Worksheet, check_rows
+from bot.sheets.headers import TOP_ROWS, find_header, roles_in
+from bot.shoot import limits
+from bot.shoot.errors import UserError
+
+# What spreadsheets save. With rarer encodings on offer, short files are guessed wrong more often.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *(f"cp{page}" for page in range(1250, 1257)),
+    *("cp932", "cp949", "gb18030", "big5"),
+)
+_SEPARATORS = "\t,;|"
+_NO_SEPARATOR = "\x1f"
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?:\r\n?|\n)', re.IGNORECASE)
+_MARKUP = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table)\b|\[?\s*\{\s*"|\{\\rtf|%PDF)', re.IGNORECASE)
+_SAMPLE_CHARACTERS = 2**16
+_EXCEL_COLUMNS = 16_384
+
+
+def read_delimited(data: bytes) -> Worksheet:
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None or _MARKUP.match(text := data.decode(encoding, "replace").lstrip("\ufeff")):
+        raise UserError(f"This file is not a spreadsheet. Save it as {FORMATS}.")
+    if declared := _SEPARATOR_LINE.match(text):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = _find_separator(text[:_SAMPLE_CHARACTERS])
+    guess = f"The file was read as {encoding}. If letters look wrong, save it as CSV UTF-8 or XLSX."
+    return Worksheet("", _read_rows(text, separator), () if encoding.lower().startswith("utf") else (guess,))
+
+
+def _find_separator(sample: str) -> str:
+    """The one that reveals the best header or, where there is no header, makes an even table."""
+    tops = {
+        separator: list(islice(_filled(_split(sample, separator)), TOP_ROWS))
+        for separator in (*_SEPARATORS, _NO_SEPARATOR)
+    }
+    headers = {separator: header for separator, top in tops.items() if (header := find_header(top))}
+    if headers:
+        return max(
+            headers,
+            key=lambda each: (len(roles_in(headers[each])), len(headers[each].cells), each == _NO_SEPARATOR),
+        )
+    return next((each for each in _SEPARATORS if _is_table(tops[each], each, sample)), _NO_SEPARATOR)
+
+
+def _is_table(top: list[Row], separator: str, sample: str) -> bool:
+    widths = Counter(len(row.cells) for row in top)
+    if separator == "\t":
+        return max(widths, default=0) > 1
+    # In names, as in "Dress, red", a space follows the mark. Between cells, none does.
+    is_tight = re.search(rf"\{separator}(?! )", sample) is not None
+    return is_tight and any(width > 1 and rows > len(top) / 2 for width, rows in widths.items())
+
+
+def _read_rows(text: str, separator: str) -> list[Row]:
+    try:
+        return list(_filled(_split(text, separator, strict=True)))
+    except _BrokenQuote as error:
+        if separator not in ("\t", _NO_SEPARATOR):
+            raise UserError(
+                f'Row {error} has a quotation mark (") that is not closed at the end of its cell. '
+                "Remove it, or save the sheet again from a spreadsheet."
+            ) from None
+    # Pasted cells and typed lists are not quoted, so the marks in "Big" Tee belong to the name.
+    return list(_filled(_split(text, separator, literal=True)))
+
+
+class _BrokenQuote(Exception):
+    """Holds the number of the row."""
+
+
+def _split(text: str, separator: str, *, strict: bool = False, literal: bool = False) -> Iterator[list[str]]:
+    csv.field_size_limit(limits.SHEET_BYTES)  # A shop's description can hold a whole picture.
+    reader = csv.reader(
+        _lines(text, separator),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=strict,
+        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+    )
+    number = 1
+    try:
+        for cells in reader:
+            yield cells
+            number += 1
+    except csv.Error:
+        raise _BrokenQuote(number) from None
+
+
+def _lines(text: str, separator: str) -> Iterator[str]:
+    for line in io.StringIO(text, newline=""):
+        if len(line) > _EXCEL_COLUMNS and re.sub('"[^"]*"', "", line).count(separator) > _EXCEL_COLUMNS * 8:
+            raise UserError(f"A row has more than the {_EXCEL_COLUMNS:,} columns that a sheet can have.")
+        yield line
+
+
+def _filled(rows: Iterable[list[str]]) -> Iterator[Row]:
+    count = 0
+    for number, cells in enumerate(rows, 1):
+        if cells and "".join(cells).strip():
+            count += 1
+            check_rows(count)
+            yield Row(number, [unescape(cell) if cell.startswith(("'", "=")) else cell for cell in cells])

@@ -1,0 +1,112 @@
+"""A table of results, and its three file formats."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from bot.sheets.formulas import escape
+from bot.shoot.entries import Entry
+from bot.shoot.errors import UserError
+from bot.stats.belief import Belief
+
+Cell = str | int | float | None
+
+_EXCEL_ROWS = 1_048_576
+_TITLE_CHARACTERS = 31
+_NARROWEST, _WIDEST = 8, 60
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+
+
+def entries_table(entries: Sequence[Entry]) -> Table:
+    """The entries as a line sheet that reads back to the same entries."""
+    rows = [(each.name, each.code, each.colour, each.category, _prior(each.prior)) for each in entries]
+    return Table("Items", ("name", "code", "colour", "category", "prior"), rows)
+
+
+def to_csv(table: Table, *, for_excel: bool = False) -> bytes:
+    """UTF-8, which Excel only recognises by a byte-order mark."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(escape, table.header))
+    writer.writerows(map(_csv_cell, row) for row in table.rows)
+    return text.getvalue().encode("utf-8-sig" if for_excel else "utf-8")
+
+
+def to_json(table: Table) -> bytes:
+    """An array of objects, one to a line."""
+    objects = (
+        json.dumps(dict(zip(table.header, row, strict=True)), ensure_ascii=False) for row in table.rows
+    )
+    return ("[\n" + ",\n".join(objects) + "\n]\n").encode()
+
+
+def to_xlsx(tables: Sequence[Table]) -> bytes:
+    """A worksheet for each table. Rows go to a temporary file as they come, so memory stays flat."""
+    file = io.BytesIO()
+    with Workbook(file, {"constant_memory": True}) as workbook:
+        for table in tables:
+            _add_worksheet(workbook, table)
+    return file.getvalue()
+
+
+def _prior(prior: Belief | None) -> str | None:
+    return f"beta {prior.alpha:.15g} {prior.beta:.15g}" if prior else None
+
+
+def _csv_cell(cell: Cell) -> Cell:
+    if isinstance(cell, float):
+        return f"{cell:z.9f}"
+    return escape(cell) if isinstance(cell, str) else cell
+
+
+def _add_worksheet(workbook: Any, table: Table) -> None:
+    worksheet = workbook.add_worksheet(_free_title(table.title, workbook.sheetnames))
+    # The text format keeps 007 and =x as text when someone edits the cell, too.
+    text, fraction = (workbook.add_format({"num_format": code}) for code in ("@", "0.0000"))
+    bold = workbook.add_format({"bold": True})
+    for column, header in enumerate(table.header):
+        worksheet.write_string(0, column, header, bold)
+    widths = [max(_NARROWEST, len(header)) for header in table.header]
+    for number, row in enumerate(table.rows, 1):
+        if number == _EXCEL_ROWS:
+            raise UserError(f"A worksheet holds at most {_EXCEL_ROWS:,} rows. Export this as CSV.")
+        for column, cell in enumerate(row):
+            if isinstance(cell, str):
+                _write_text(worksheet, number, column, cell, text)
+                widths[column] = max(widths[column], len(cell))
+            elif cell is not None:
+                worksheet.write_number(number, column, cell, fraction if isinstance(cell, float) else None)
+    for column, width in enumerate(widths):
+        worksheet.set_column(column, column, min(width, _WIDEST) + 2)
+    worksheet.freeze_panes(1, 0)
+
+
+def _write_text(worksheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy such a string into the file as raw XML. In pieces, it is escaped.
+        worksheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
+    elif text:
+        worksheet.write_string(row, column, text, style)
+
+
+def _free_title(title: str, taken: Iterable[str]) -> str:
+    """The nearest title that Excel allows and no other worksheet has."""
+    base = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", title)[:_TITLE_CHARACTERS].strip("' ") or "Sheet"
+    used = {"history", *map(str.lower, taken)}  # Excel keeps History for itself.
+    title, copy = base, 1
+    while title.lower() in used:
+        copy += 1
+        title = f"{base[: _TITLE_CHARACTERS - 4]} {copy}"
+    return title
