@@ -65,7 +65,8 @@ class Axis:
 
     def marks(self, y: float) -> list[Mark]:
         marks: list[Mark] = [Line((self.left, self.right), (y, y), MUTED, 2)]
-        for share, text in self.ticks():
+        ticks = self.ticks()
+        for share, text in ticks if self._has_room or not self.is_zoomed else (ticks[0], ticks[-1]):
             x = self.x(share)
             marks += [Line((x, x), (y, y + 8), MUTED, 2), Label(x, y + 36, text, MUTED, align="centre")]
         return marks

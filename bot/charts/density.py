@@ -9,7 +9,7 @@ from scipy import special
 
 from bot.charts.axis import Axis, Floats
 from bot.charts.marks import Area, Line
-from bot.charts.style import SOLID, Dashes
+from bot.charts.style import Pen
 from bot.stats.belief import Belief
 
 # A density that rises without end is cut at the height it has this far along the axis from its edge.
@@ -55,13 +55,13 @@ class Plot:
     def y(self, belief: Belief, share: float) -> float:
         return max(float(self._heights(belief, np.array([share]))[0]), self.top)
 
-    def curve(self, belief: Belief, colour: str, width: float = 6, dashes: Dashes = SOLID) -> Line:
+    def curve(self, belief: Belief, pen: Pen) -> Line:
         shares = self._shares(belief, self.axis.low, self.axis.high)
         y = self._heights(belief, shares)
         # A curve that leaves through the top ends there: running along it would look like a plateau.
         above = np.pad(y < self.top - 1, 1, constant_values=True)
         y[above[:-2] & above[1:-1] & above[2:]] = np.nan
-        return Line(self.axis.x(shares), np.maximum(y, self.top), colour, width, dashes)
+        return Line(self.axis.x(shares), np.maximum(y, self.top), *pen)
 
     def shade(self, belief: Belief, colour: str) -> Area:
         """The area under the curve over the 95% range."""

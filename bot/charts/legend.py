@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bot.charts import lettering
-from bot.charts.marks import Area, Label, Line, Mark
-from bot.charts.style import DASHED, INK, LINE_HEIGHT, MARGIN, SMALL, SOLID, WASH, WIDTH, Dashes
+from bot.charts.marks import Label, Line, Mark, arrow, box
+from bot.charts.style import INK, LINE_HEIGHT, MARGIN, SMALL, WASH, WIDTH, Pen
 
 _SAMPLE, _SPACE, _GAP = 40, 12, 30
 
@@ -18,15 +18,16 @@ class Key:
     sample: Callable[[float, float], list[Mark]] | None = None
 
 
-def line_key(text: str, colour: str, dashes: Dashes = SOLID) -> Key:
-    width = 4 if dashes == DASHED else 6
-    return Key(text, lambda x, y: [Line((x - 19, x + 19), (y, y), colour, width, dashes)])
+def line_key(text: str, pen: Pen) -> Key:
+    return Key(text, lambda x, y: [Line((x - 19, x + 19), (y, y), *pen)])
 
 
 def range_key(text: str = "95% range") -> Key:
-    return Key(
-        text, lambda x, y: [Area((x - 20, x + 20, x + 20, x - 20), (y - 12, y - 12, y + 12, y + 12), WASH)]
-    )
+    return Key(text, lambda x, y: [box(x - 20, x + 20, y, 24, WASH)])
+
+
+def arrow_key(text: str) -> Key:
+    return Key(text, lambda x, y: arrow(x - 18, x + 20, y, INK))
 
 
 def legend(keys: Iterable[Key], top: float = 0, bottom: float | None = None) -> tuple[list[Mark], int]:

@@ -4,9 +4,10 @@ from bot.charts import lettering
 from bot.charts.axis import AXIS_HEIGHT, Axis
 from bot.charts.density import Plot, ceiling, likelihood
 from bot.charts.legend import Key, legend, line_key, range_key, zoom_note
-from bot.charts.marks import Label, Line, Mark, Picture, dot, triangle
+from bot.charts.marks import Label, Line, Mark, Picture, pin, triangle
 from bot.charts.render import render
-from bot.charts.style import BLUE, DASHED, DOTTED, INK, MARGIN, MUTED, ORANGE, PAPER, TITLE, WASH, WIDTH
+from bot.charts.style import BELIEF, INK, LIKELIHOOD, MARGIN, PRIOR, TITLE, WASH, WIDTH
+from bot.charts.words import mean_text
 from bot.shoot import figures
 from bot.stats.belief import Belief
 
@@ -22,33 +23,26 @@ def live(belief: Belief, start: Belief, in_round: bool = False) -> bytes:
 def picture(belief: Belief, start: Belief, in_round: bool = False) -> Picture:
     up, down = max(round(belief.alpha - start.alpha), 0), max(round(belief.beta - start.beta), 0)
     axis = Axis.around([*belief.interval, belief.mean])
-    others = [("before this round" if in_round else "prior", start, MUTED, 4, DASHED)] if up or down else []
+    others = [("before this round" if in_round else "prior", start, PRIOR)] if up or down else []
     if others and in_round:
-        others.append(("this round alone", likelihood(up, down), ORANGE, 6, DOTTED))
+        others.append(("this round alone", likelihood(up, down), LIKELIHOOD))
 
     keys = [
         range_key(f"95% range {figures.span(belief)}"),
-        Key(f"mean {_percent(belief, belief.mean)}", lambda x, y: [triangle(x + 8, y - 9)]),
-        *(
-            line_key(name + _whereabouts(other, axis), colour, dashes)
-            for name, other, colour, _, dashes in others
-        ),
+        Key(f"mean {mean_text(belief)}", lambda x, y: [triangle(x + 8, y - 9)]),
+        *(line_key(name + _whereabouts(other, axis), pen) for name, other, pen in others),
     ]
     if not others and not belief.is_flat:
         keys.append(Key("No votes yet in this round" if in_round else "No votes yet: this is the prior"))
     marks, legend_height = legend(keys + zoom_note(axis.is_zoomed), bottom=HEIGHT - 12)
 
     bottom = HEIGHT - 20 - legend_height - AXIS_HEIGHT
-    plot = Plot(axis, _TOP, bottom, ceiling(axis, [belief], (other for _, other, *_ in others)))
-    marks += [plot.shade(belief, WASH), *axis.marks(bottom), plot.curve(belief, BLUE, 7)]
-    marks += [plot.curve(*other) for _, *other in others]
+    plot = Plot(axis, _TOP, bottom, ceiling(axis, [belief], (other for _, other, _ in others)))
+    marks += [plot.shade(belief, WASH), *axis.marks(bottom), plot.curve(belief, BELIEF)]
+    marks += [plot.curve(other, pen) for _, other, pen in others]
     marks += [triangle(axis.x(belief.mean), bottom + 1), *_mode(belief, plot)]
     votes = figures.count(up + down, "vote") + (" this round" if in_round else "")
     return Picture(HEIGHT, [*marks, _headline(belief, axis, votes)])
-
-
-def _percent(belief: Belief, share: float) -> str:
-    return figures.percent(share, figures.decimals(belief))
 
 
 def _whereabouts(belief: Belief, axis: Axis) -> str:
@@ -64,18 +58,18 @@ def _mode(belief: Belief, plot: Plot) -> list[Mark]:
         return []
     x, y = plot.axis.x(belief.mode), plot.y(belief, belief.mode)
     stem = Line((x, x), (plot.bottom, _TOP - 20), INK, 2)
-    return [stem, dot(x, y, PAPER, 26), dot(x, y, INK)]
+    return [stem, *pin(x, y)]
 
 
 def _headline(belief: Belief, axis: Axis, votes: str) -> Label:
-    mode, mean = belief.mode, _percent(belief, belief.mean)
+    mode, mean = belief.mode, mean_text(belief)
     if mode is None:
         text = "No votes yet" if belief.is_flat else f"No single peak · mean {mean}"
     elif mode in (0, 1):
         # One thumb up is not "100% good", so the mean and the count are as large as the mode.
         text = f"Peak {mode:.0%} · mean {mean} · {votes}"
     else:
-        text = f"Most likely {_percent(belief, mode)}"
+        text = f"Most likely {figures.percent(mode, figures.decimals(belief))}"
     size = TITLE
     while lettering.width(text, size, bold=True) > WIDTH - 2 * MARGIN:
         size -= 2

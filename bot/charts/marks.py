@@ -6,7 +6,7 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from bot.charts import lettering
-from bot.charts.style import INK, MARGIN, SMALL, SOLID, WIDTH, Dashes
+from bot.charts.style import INK, MARGIN, PAPER, SMALL, SOLID, WIDTH, Dashes
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,16 @@ class Picture:
 def dot(x: float, y: float, colour: str, diameter: float = 20) -> Line:
     """A stroke so short that only its round ends show."""
     return Line((x, x + 0.01), (y, y), colour, diameter)
+
+
+def pin(x: float, y: float, colour: str = INK) -> list[Mark]:
+    """A dot with a rim that sets it off from what it lies on."""
+    return [dot(x, y, PAPER, 26), dot(x, y, colour)]
+
+
+def box(left: float, right: float, y: float, height: float, colour: str) -> Area:
+    top, bottom = y - height / 2, y + height / 2
+    return Area((left, right, right, left), (top, top, bottom, bottom), colour)
 
 
 def triangle(x: float, y: float, colour: str = INK) -> Area:

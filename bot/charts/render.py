@@ -2,13 +2,14 @@
 
 import io
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
-from PIL import Image
+from PIL import Image, ImageColor
 
 from bot.charts import lettering
 from bot.charts.marks import Area, Label, Line, Picture
@@ -31,8 +32,8 @@ def render(picture: Picture) -> bytes:
 
 
 def _shapes(picture: Picture) -> Image.Image:
-    agg = RendererAgg(WIDTH, picture.height, dpi=72)  # type: ignore[no-untyped-call]
-    pixels = agg.buffer_rgba()  # type: ignore[no-untyped-call]
+    agg: Any = RendererAgg(WIDTH, picture.height, dpi=72)  # type: ignore[no-untyped-call]
+    pixels = agg.buffer_rgba()
     np.asarray(pixels).fill(255)
     downwards = Affine2D().scale(1, -1).translate(0, picture.height)
     pen = agg.new_gc()
@@ -63,6 +64,8 @@ def _palette(colours: frozenset[str]) -> Image.Image:
         for colour in colours
     ]
     shades = np.unique(np.round(np.concatenate(ramps) * 255).astype(np.uint8), axis=0)
+    # Pillow matches colours only to within 4, and would tint the paper with a shade that close to it.
+    shades = shades[shades.min(axis=1) < 244]
     palette = Image.new("P", (1, 1))
-    palette.putpalette(shades[::-1].tobytes())
+    palette.putpalette(bytes(ImageColor.getrgb(PAPER)) + shades.tobytes())
     return palette
