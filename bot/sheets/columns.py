@@ -124,9 +124,9 @@ def _best(layout: Layout, role: str, offered: dict[int, int]) -> int | None:
 
 def _last_resort(layout: Layout, chosen: Mapping[str, int | None]) -> int:
     """The column of names, where no header says so."""
-    code = chosen["code"]
-    if code is not None and key(layout.labels[code]) in keys(NAME_OR_CODE):
-        return code
+    either = [column for column, label in layout.labels.items() if key(label) in keys(NAME_OR_CODE)]
+    if len(either) == 1:
+        return either[0]
     others = {column for role, column in chosen.items() if role != "code"}
     candidates = [column for column in layout.labels if column not in others and layout.sample(column)]
     worded = [column for column in candidates if any(map(str.isalpha, "".join(layout.sample(column))))]

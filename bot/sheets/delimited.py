@@ -10,14 +10,14 @@ from itertools import islice
 import chardet
 
 from bot.sheets.formulas import unescape
-from bot.sheets.grid import FORMATS, Row, Worksheet, check_rows
-from bot.sheets.headers import TOP_ROWS, find_header, roles_in
+from bot.sheets.grid import COLUMNS, FORMATS, Row, Worksheet, check_rows
+from bot.sheets.headers import TOP_ROWS, find_header, merit
 from bot.shoot import limits
 from bot.shoot.errors import UserError
 
 # What spreadsheets save. With rarer encodings on offer, short files are guessed wrong more often.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
     *(f"cp{page}" for page in range(1250, 1257)),
     *("cp932", "cp949", "gb18030", "big5"),
 )
@@ -26,7 +26,7 @@ _NO_SEPARATOR = "\x1f"
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?:\r\n?|\n)', re.IGNORECASE)
 _MARKUP = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table)\b|\[?\s*\{\s*"|\{\\rtf|%PDF)', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 2**16
-_EXCEL_COLUMNS = 16_384
+_MOST_SEPARATORS = 2**19  # In one line: its cells are all in memory at once.
 
 
 def read_delimited(data: bytes) -> Worksheet:
@@ -38,7 +38,9 @@ def read_delimited(data: bytes) -> Worksheet:
     else:
         separator = _find_separator(text[:_SAMPLE_CHARACTERS])
     guess = f"The file was read as {encoding}. If letters look wrong, save it as CSV UTF-8 or XLSX."
-    return Worksheet("", _read_rows(text, separator), () if encoding.lower().startswith("utf") else (guess,))
+    return Worksheet(
+        "", _read_rows(text, separator), () if encoding.lower().startswith(("utf", "ascii")) else (guess,)
+    )
 
 
 def _find_separator(sample: str) -> str:
@@ -51,7 +53,7 @@ def _find_separator(sample: str) -> str:
     if headers:
         return max(
             headers,
-            key=lambda each: (len(roles_in(headers[each])), len(headers[each].cells), each == _NO_SEPARATOR),
+            key=lambda each: (merit(headers[each]), len(headers[each].cells), each == _NO_SEPARATOR),
         )
     return next((each for each in _SEPARATORS if _is_table(tops[each], each, sample)), _NO_SEPARATOR)
 
@@ -60,9 +62,10 @@ def _is_table(top: list[Row], separator: str, sample: str) -> bool:
     widths = Counter(len(row.cells) for row in top)
     if separator == "\t":
         return max(widths, default=0) > 1
-    # In names, as in "Dress, red", a space follows the mark. Between cells, none does.
-    is_tight = re.search(rf"\{separator}(?! )", sample) is not None
-    return is_tight and any(width > 1 and rows > len(top) / 2 for width, rows in widths.items())
+    # In names, a space follows the mark, as in "Dress, red", or thousands do, as in "1,000 Dots".
+    is_tight = re.search(rf"\{separator}(?! |\d{{3}} )", sample) is not None
+    is_even = any(width > 1 and rows > len(top) / 2 for width, rows in widths.items())
+    return is_tight and (is_even or not top)
 
 
 def _read_rows(text: str, separator: str) -> list[Row]:
@@ -102,15 +105,16 @@ def _split(text: str, separator: str, *, strict: bool = False, literal: bool = F
 
 def _lines(text: str, separator: str) -> Iterator[str]:
     for line in io.StringIO(text, newline=""):
-        if len(line) > _EXCEL_COLUMNS and re.sub('"[^"]*"', "", line).count(separator) > _EXCEL_COLUMNS * 8:
-            raise UserError(f"A row has more than the {_EXCEL_COLUMNS:,} columns that a sheet can have.")
+        if line.count(separator) > _MOST_SEPARATORS:
+            raise UserError("A row has more columns than a spreadsheet can hold.")
         yield line
 
 
 def _filled(rows: Iterable[list[str]]) -> Iterator[Row]:
     count = 0
     for number, cells in enumerate(rows, 1):
-        if cells and "".join(cells).strip():
+        del cells[COLUMNS:]
+        if "".join(cells).strip():
             count += 1
             check_rows(count)
             yield Row(number, [unescape(cell) if cell.startswith(("'", "=")) else cell for cell in cells])

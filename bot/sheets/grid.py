@@ -8,6 +8,7 @@ from bot.shoot.errors import UserError
 from bot.shoot.text import tidy
 
 FORMATS = "CSV, TSV, XLSX, XLS or ODS"
+COLUMNS = 1_000  # Cells further to the right are not read.
 
 
 class Row(NamedTuple):

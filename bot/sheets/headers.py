@@ -38,7 +38,7 @@ _HEADERS = {
         "codice prodotto, riferimento, parent sku",
         NAME_OR_CODE,
         SIZE_CODE,
-        "id, product id, item id",
+        "id, product id, item id, handle, url handle",
     ),
     "colour": (
         "colour, color, colourway, colorway, colour name, color name, colours, colors, couleur, coloris, "
@@ -55,6 +55,7 @@ _HEADERS = {
     "size": ("size, sizes, taille, größe, groesse, talla, taglia",),
 }
 _LONGEST = 80
+_TITLE_ROWS = 4
 
 
 def key(header: str) -> str:
@@ -89,7 +90,13 @@ def find_header(rows: Sequence[Row]) -> Row | None:
     """The row near the top that names the most roles."""
     top = rows[:TOP_ROWS]
     headers = [row for index, row in enumerate(top) if _is_header(row, top[:index])]
-    return max(headers, key=lambda row: (len(roles_in(row)), len(row.filled)), default=None)
+    return max(headers, key=lambda row: (*merit(row), len(row.filled)), default=None)
+
+
+def merit(header: Row | None) -> tuple[bool, int]:
+    """Names or codes come first: a shop's rows, too, hold words such as Colour and Size."""
+    roles = roles_in(header) if header else set()
+    return bool(roles & {"name", "code"}), len(roles)
 
 
 def _is_header(row: Row, above: Sequence[Row]) -> bool:
@@ -100,8 +107,9 @@ def _is_header(row: Row, above: Sequence[Row]) -> bool:
     width = len(row.filled)
     if width == 1 and not roles & {"name", "code"}:
         return False
-    return (
-        all(len(each.filled) < width for each in above)
-        or above[-1].number < row.number - 1
+    if all(len(each.filled) < width for each in above):
+        return True
+    return len(above) <= _TITLE_ROWS and (
+        above[-1].number < row.number - 1
         or any(key(cell) in ("name", "productname", "stylename", "itemname") for cell in row.cells)
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.sheets.columns import AmbiguousColumns, Layout, choose_columns, lay_out
 from bot.sheets.delimited import read_delimited
 from bot.sheets.grid import check_bytes
-from bot.sheets.headers import ROLES, key, ranks, roles_in
+from bot.sheets.headers import ROLES, key, merit, ranks, roles_in
 from bot.sheets.lines import Line, Skip, read_lines
 from bot.sheets.products import gather
 from bot.sheets.shops import find_shop
@@ -68,7 +68,7 @@ def read_line_sheet(data: bytes, columns: Mapping[str, str] = {}) -> LineSheet:
 
 def _line_sheets(layouts: list[Layout]) -> list[Layout]:
     """The worksheet with the best header, and those like it: a range often has one for each category."""
-    best = max(layouts, key=lambda each: (bool(each.rows), len(roles_in(each.header)) if each.header else 0))
+    best = max(layouts, key=lambda each: (bool(each.rows), merit(each.header)))
     kind = _kind(best)
     return [each for each in layouts if each is best or (kind and each.rows and _kind(each) == kind)]
 

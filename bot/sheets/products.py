@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bot.sheets.lines import Line
+from bot.sheets.lines import Line, sizeless
 from bot.shoot import limits
 from bot.shoot.entries import Entry
 from bot.shoot.errors import UserError
@@ -14,7 +14,6 @@ from bot.shoot.text import fold, shorten
 from bot.stats.belief import Belief
 
 _FRACTION = re.compile(r"0?[.,]\d+")
-_JOINERS = " -–_/.,("
 
 
 @dataclass(slots=True)
@@ -43,15 +42,15 @@ def _add(
 ) -> None:
     _check(line)
     prior = _read_prior(line.prior)
-    name, colour = fold(_sizeless(line.name, line.size)), fold(line.colour)
-    code = fold(_sizeless(line.code, line.size))
+    name, colour = fold(sizeless(line.name, line.size)), line.colour and fold(line.colour)
+    code = line.code and fold(sizeless(line.code, line.size))
     identity = (code, "" if code else name, colour)
     product = products.get(identity)
     if product and product.name != name and fold(line.code) != code:
         # AB-38 and AB-40 under two names only looked like sizes.
         identity = (fold(line.code), "", colour)
         product = products.get(identity)
-    if product is None and line.size and line.code_is_sku:
+    if product is None and line.size and line.code_is_sku and fold(line.code) == code:
         # SKUs may say nothing of their product. Its namesake begins where a size comes round again.
         namesake = latest.get((name, colour))
         product = namesake if namesake and line.size not in namesake.sizes else None
@@ -77,16 +76,6 @@ def _read_prior(text: str) -> Belief | None:
     return parse_prior(text) if text.strip("-–—") else None
 
 
-def _sizeless(text: str, size: str) -> str:
-    """Tee for "Tee - XL" or "Tee (XL)", and TEE-RED for TEE-RED-XL or TEE-XL-RED."""
-    if not size:
-        return text
-    lower, mark = text.lower().removesuffix(")"), size.lower()
-    if len(lower) > len(mark) and lower.endswith(mark) and lower[-len(mark) - 1] in _JOINERS:
-        return text.removesuffix(")")[: -len(size)].rstrip(_JOINERS) or text
-    return text.replace(f"-{size}-", "-", 1)
-
-
 def _join(product: _Product, line: Line, name: str) -> None:
     first = product.line
     if name != product.name:
@@ -95,15 +84,15 @@ def _join(product: _Product, line: Line, name: str) -> None:
         raise UserError(f"It repeats row {first.row}. If it is another item, give it its own code or colour.")
     if len(product.sizes) == 1 and line.size not in product.sizes:
         if line.name != first.name:
-            first.name = _sizeless(first.name, first.size)
+            first.name = sizeless(first.name, first.size)
         if line.code != first.code:
-            first.code = _sizeless(first.code, first.size)
+            first.code = sizeless(first.code, first.size)
     first.category = first.category or line.category
 
 
 def _entries(products: list[_Product]) -> tuple[list[Entry], list[str]]:
     """The bot knows an item by its code, so colourways that share one each get their colour added to it."""
-    codes = [fold(product.line.code) for product in products]
+    codes = [product.line.code and fold(product.line.code) for product in products]
     shared = {code for code, uses in Counter(codes).items() if code and uses > 1}
     taken, entries, renamed = set(codes) - shared, [], []
     for product, folded in zip(products, codes, strict=True):

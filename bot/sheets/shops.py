@@ -24,7 +24,8 @@ class Shop:
 
 def find_shop(layout: Layout) -> Shop | None:
     handle, title = layout.find("URL handle", "Handle"), layout.find("Title")
-    if handle is not None and title is not None:
+    # A bag has a handle too, so it takes a third header to be sure.
+    if None not in (handle, title, layout.find("URL handle", "Option1 name", "Variant SKU", "Body (HTML)")):
         categories = (layout.find(each) for each in ("Type", "Custom product type", "Product category"))
         category = next((column for column in categories if layout.sample(column)), None)
         known = {"name": title, "code": handle, "category": category, "colour": None}

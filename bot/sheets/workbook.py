@@ -11,11 +11,12 @@ import sys
 import zipfile
 from pathlib import Path
 
-from bot.sheets.grid import FORMATS, Row, Worksheet, check_bytes, check_rows
+from bot.sheets.grid import COLUMNS, FORMATS, Row, Worksheet, check_bytes, check_rows
 from bot.shoot import limits
 from bot.shoot.errors import UserError
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 # How a row ends if its last cell is filled. Counting these never overstates the rows.
 _ROW_ENDS = (b"</v></c></row>", b"</is></c></row>", b"</text:p></table:table-cell></table:table-row>")
 _BASE_MEMORY = 256 * 2**20
@@ -23,14 +24,10 @@ _MEMORY_PER_BYTE = 8
 _SECONDS = 60
 
 _DAMAGED = f"This file is damaged, or is not a spreadsheet. Save it again as {FORMATS}."
-_TOO_LARGE = (
-    f"This workbook is damaged, or its cells reach too far (at most {limits.SHEET_ROWS:,} rows). "
+_UNREADABLE = (
+    f"This workbook is damaged or locked, or its cells reach too far (at most {limits.SHEET_ROWS:,} rows). "
     "Look for a stray cell far from the table, or copy the table into a new file."
 )
-_FAILURES = {
-    "damaged": _DAMAGED,
-    "locked": "This workbook has a password. Save a copy without one.",
-}
 
 
 def is_workbook(data: bytes) -> bool:
@@ -39,17 +36,17 @@ def is_workbook(data: bytes) -> bool:
 
 def read_workbook(data: bytes) -> list[Worksheet]:
     """The visible worksheets."""
+    if data.startswith(_OLE) and _ENCRYPTED in data:
+        raise UserError("This workbook has a password. Save a copy without one.")
     unpacked = _check_archive(data) if data.startswith(_ZIP) else len(data)
     memory = _BASE_MEMORY + _MEMORY_PER_BYTE * unpacked
     script = Path(__file__).with_name("workbook_process.py")
-    command = [sys.executable, "-P", str(script), str(memory), str(limits.SHEET_ROWS + 2)]
+    command = [sys.executable, "-P", str(script), str(memory), str(limits.SHEET_ROWS + 2), str(COLUMNS)]
     try:
         process = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS, check=True)
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-        raise UserError(_TOO_LARGE) from error
+        raise UserError(_UNREADABLE) from error
     answer = json.loads(process.stdout)
-    if isinstance(answer, str):
-        raise UserError(_FAILURES[answer])
     check_rows(sum(map(len, answer.values())))
     return [Worksheet(title, [Row(*row) for row in rows]) for title, rows in answer.items()]
 
@@ -58,6 +55,8 @@ def _check_archive(data: bytes) -> int:
     """Holds the limits before any XML is parsed, and returns the unpacked size."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if not any(name == "content.xml" or name.startswith("xl/") for name in archive.namelist()):
+                raise UserError(_DAMAGED)
             unpacked = sum(member.file_size for member in archive.infolist())
             check_bytes(unpacked, limits.SHEET_UNPACKED_BYTES, " unpacked")
             rows = 0

@@ -1,0 +1,85 @@
+"""Saves rows in each format that the bot reads."""
+
+import csv
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
+import xlsxwriter
+import xlwt
+
+_ODS_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
+_ODS_NAMES = " ".join(
+    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+    for name in ("office", "table", "text", "manifest")
+)
+
+
+def as_csv(rows, separator=",", encoding="utf-8"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def as_tsv(rows):
+    return as_csv(rows, "\t")
+
+
+def as_xlsx(rows, edit=None, **more):
+    """`edit` gets the workbook and its first worksheet; `more` holds further worksheets by title."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True, "strings_to_formulas": False}) as workbook:
+        for title, each in {"First": rows, **more}.items():
+            worksheet = workbook.add_worksheet(title)
+            for number, row in enumerate(each):
+                worksheet.write_row(number, 0, row)
+        if edit:
+            edit(workbook, workbook.worksheets()[0])
+    return file.getvalue()
+
+
+def as_xls(rows):
+    workbook, file = xlwt.Workbook(), io.BytesIO()
+    worksheet = workbook.add_sheet("First")
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            worksheet.write(number, column, cell)
+    workbook.save(file)
+    return file.getvalue()
+
+
+def as_ods(rows, more_xml=""):
+    body = "".join(
+        f"<table:table-row>{''.join(map(ods_cell, row or ['']))}</table:table-row>" for row in rows
+    )
+    content = (
+        f"<office:document-content {_ODS_NAMES}><office:body><office:spreadsheet>"
+        f'<table:table table:name="First">{body}{more_xml}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    manifest = f"<manifest:manifest {_ODS_NAMES}/>"
+    return as_zip({"mimetype": _ODS_TYPE, "META-INF/manifest.xml": manifest, "content.xml": content})
+
+
+def ods_cell(cell, repeats=1):
+    start = "<table:table-cell" + (f' table:number-columns-repeated="{repeats}"' if repeats > 1 else "")
+    if cell == "":
+        return f"{start}/>"
+    kind = '"string"' if isinstance(cell, str) else f'"float" office:value="{cell}"'
+    return f"{start} office:value-type={kind}><text:p>{escape(str(cell))}</text:p></table:table-cell>"
+
+
+def as_zip(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+    return file.getvalue()
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+FORMATS = {"CSV": as_csv, "TSV": as_tsv, "XLSX": as_xlsx, "XLS": as_xls, "ODS": as_ods}
