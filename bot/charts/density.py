@@ -12,7 +12,7 @@ from bot.charts.marks import Area, Line
 from bot.charts.style import Pen
 from bot.stats.belief import Belief
 
-# A density that rises without end is cut at the height it has this far along the axis from its edge.
+# A density that rises without end is cut at its height this far from the edge, or at its mean if nearer.
 _POLE_CUT = 0.02
 # How much taller than the main curves another may stand before it is cut, so that it never flattens them.
 _HEADROOM = 1.5
@@ -32,7 +32,8 @@ def density(belief: Belief, shares: Floats) -> Floats:
 def peak(belief: Belief, axis: Axis) -> float:
     """The greatest height that is worth showing on this axis."""
     cut = _POLE_CUT * (axis.high - axis.low)
-    low, high = axis.low + cut * (belief.alpha < 1), axis.high - cut * (belief.beta < 1)
+    low = max(axis.low, min(cut, belief.mean)) if belief.alpha < 1 else axis.low
+    high = min(axis.high, max(1 - cut, belief.mean)) if belief.beta < 1 else axis.high
     shares = np.array([low, high, min(max(belief.mode or 0, low), high)])
     return float(density(belief, shares).max())
 

@@ -1,7 +1,7 @@
 """Marks to PNG bytes, straight on matplotlib's Agg: a Figure's artists cost far more than the drawing."""
 
 import io
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,25 +17,34 @@ from bot.charts.style import PAPER, WASH, WIDTH
 
 # Shades between a colour and what it lies on: enough for smooth edges, few enough for a small file.
 _SHADES = 5
+# A tall chart is drawn a band at a time, so memory stays at what the live chart needs.
+_BAND = 504
 
 
 def render(picture: Picture) -> bytes:
-    image = _shapes(picture)
-    for label in picture.marks:
-        if isinstance(label, Label):
-            mask, left, top = lettering.stencil(label.text, label.size, label.bold)
-            image.paste(label.colour, (round(label.extent[0]) + left, round(label.y) + top), mask)
     palette = _palette(frozenset(mark.colour for mark in picture.marks))
+    image = palette.crop((0, 0, WIDTH, picture.height))  # A blank image with that palette.
+    for top in range(0, picture.height, _BAND):
+        band = _shapes(picture, top)
+        _write(picture, top, band)
+        image.paste(band.quantize(palette=palette, dither=Image.Dither.NONE), (0, top))
     png = io.BytesIO()
-    image.quantize(palette=palette, dither=Image.Dither.NONE).save(png, "png", compress_level=3)
+    image.save(png, "png", compress_level=2)
     return png.getvalue()
 
 
-def _shapes(picture: Picture) -> Image.Image:
-    agg: Any = RendererAgg(WIDTH, picture.height, dpi=72)  # type: ignore[no-untyped-call]
+@cache
+def _buffers() -> tuple[Any, Image.Image]:
+    """Kept for the next band, which overwrites every pixel: fresh memory would cost a third of the time."""
+    agg = RendererAgg(WIDTH, _BAND, dpi=72)  # type: ignore[no-untyped-call]
+    return agg, Image.new("RGB", (WIDTH, _BAND))
+
+
+def _shapes(picture: Picture, top: int) -> Image.Image:
+    agg, band = _buffers()
     pixels = agg.buffer_rgba()
     np.asarray(pixels).fill(255)
-    downwards = Affine2D().scale(1, -1).translate(0, picture.height)
+    downwards = Affine2D().scale(1, -1).translate(0, top + _BAND)
     pen = agg.new_gc()
     pen.set_capstyle("round")
     pen.set_snap(False)
@@ -48,7 +57,15 @@ def _shapes(picture: Picture) -> Image.Image:
         elif isinstance(mark, Area):
             pen.set_linewidth(0)
             agg.draw_path(pen, _path(mark), downwards, to_rgb(mark.colour))
-    return Image.frombytes("RGB", (WIDTH, picture.height), pixels, "raw", "RGBX")
+    band.frombytes(pixels, "raw", "RGBX")
+    return band
+
+
+def _write(picture: Picture, top: int, band: Image.Image) -> None:
+    for label in picture.marks:
+        if isinstance(label, Label) and -label.size < label.y - top < _BAND + label.size:
+            mask, x, y = lettering.stencil(label.text, label.size, label.bold)
+            band.paste(label.colour, (round(label.extent[0]) + x, round(label.y) + y - top), mask)
 
 
 def _path(mark: Line | Area) -> Path:

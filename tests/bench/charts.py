@@ -1,0 +1,117 @@
+"""Each chart beside the same picture made the usual way: a new pyplot figure, tight_layout and savefig."""
+
+import io
+import random
+import statistics
+import time
+
+import matplotlib
+import numpy as np
+from matplotlib import pyplot as plt
+
+from bot.charts import compare, history, live, rows, whatif
+from bot.charts.marks import Area, Line
+from bot.charts.render import render
+from bot.charts.style import WIDTH
+from bot.shoot.priors import PRESETS
+from bot.stats.belief import Belief
+
+GARMENTS = (
+    "Lace Balconette",
+    "Silk slip, ivory",
+    "Merino turtleneck in charcoal",
+    "Robe",
+    "Linen wrap dress",
+)
+
+
+def with_pyplot(picture):
+    """The same marks. It is spared the ticks and legend that pyplot would lay out, so ratios err low."""
+    figure, axes = plt.subplots(figsize=(WIDTH / 72, picture.height / 72), dpi=72)
+    axes.set(xlim=(0, WIDTH), ylim=(picture.height, 0), xticks=[], yticks=[], frame_on=False)
+    for mark in picture.marks:
+        if isinstance(mark, Line):
+            dashes = (0, np.divide(mark.dashes, mark.width)) if mark.dashes else "-"
+            pen = {"snap": False, "solid_capstyle": "round", "dash_capstyle": "round"}
+            axes.plot(mark.x, mark.y, color=mark.colour, linewidth=mark.width, linestyle=dashes, **pen)
+        elif isinstance(mark, Area):
+            axes.fill(mark.x, mark.y, color=mark.colour, linewidth=0, zorder=2)
+        else:
+            font = {"size": mark.size, "weight": "bold" if mark.bold else "normal", "color": mark.colour}
+            axes.text(mark.extent[0], mark.y, mark.text, va="center", **font)
+    figure.tight_layout(pad=0)
+    png = io.BytesIO()
+    figure.savefig(png, format="png")
+    plt.close(figure)
+    return png.getvalue()
+
+
+def some_belief(rng):
+    return Belief().after(rng.randint(1, 60), rng.randint(0, 40))
+
+
+def some_rows(rng, count):
+    numbers = rng.sample(range(1, 300), count)
+    return [rows.Row(n, f"{rng.choice(GARMENTS)} {n}", some_belief(rng), rng.random()) for n in numbers]
+
+
+def some_rounds(rng, count, observations):
+    return [(f"fitting {n}", rng.choices([(1, 0), (0, 1)], k=observations // count)) for n in range(count)]
+
+
+def in_a_round(rng):
+    start = some_belief(rng)
+    return start.after(rng.randint(1, 12), rng.randint(0, 12)), start, True
+
+
+# What is drawn, how, fresh values for it, and the target ratio.
+CHARTS = (
+    ("Live chart", live.picture, lambda rng: (some_belief(rng), Belief()), 10),
+    ("Live chart in a later round", live.picture, in_a_round, 10),
+    ("History of 3 rounds", history.picture, lambda rng: (Belief(), some_rounds(rng, 3, 36)), 2),
+    (
+        "History of 100,000 observations",
+        history.picture,
+        lambda rng: (Belief(), some_rounds(rng, 40, 100_000)),
+        2,
+    ),
+    (
+        "What if",
+        whatif.picture,
+        lambda rng: (PRESETS | {"own": some_belief(rng)}, rng.randint(1, 40), rng.randint(0, 20)),
+        2,
+    ),
+    ("Ranking of 20", rows.picture, lambda rng: (some_rows(rng, 20), 8), 2),
+    ("Shifts of 10", rows.picture, lambda rng: (some_rows(rng, 10), None, True), 2),
+    ("Comparison of 6", compare.picture, lambda rng: (some_rows(rng, 6), [1 / 6] * 6), 2),
+)
+
+
+def timed(draw, picture, inputs):
+    """The median processor time of going from values to PNG bytes, and the largest PNG."""
+    seconds, sizes = [], []
+    for values in inputs:
+        began = time.process_time()
+        sizes.append(len(draw(picture(*values))))
+        seconds.append(time.process_time() - began)
+    return statistics.median(seconds), max(sizes)
+
+
+def main():
+    matplotlib.use("agg")
+    rng = random.Random()
+    for what, picture, values, target in CHARTS:
+        # The two take turns, so that a busy spell of the machine slows both.
+        turns = [
+            [timed(draw, picture, [values(rng) for _ in range(3)]) for draw in (render, with_pyplot)]
+            for _ in range(7 if picture is live.picture else 3)
+        ]
+        ours, theirs = np.median(turns, axis=0)[:, 0]
+        print(f"| {what} | {ours * 1e3:.1f} ms | {theirs * 1e3:.0f} ms | {theirs / ours:.1f}x | {target}x |")
+        if picture is live.picture:
+            ours, theirs = np.max(turns, axis=0)[:, 1] / 1000
+            print(f"| {what}, largest PNG | {ours:.1f} KB | {theirs:.1f} KB | {theirs / ours:.1f}x | 25 KB |")
+
+
+if __name__ == "__main__":
+    main()
