@@ -24,6 +24,7 @@ _ENCODINGS = (
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?:\r\n?|\n)', re.IGNORECASE)
+_CODE_FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")
 _MARKUP = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table)\b|\[?\s*\{\s*"|\{\\rtf|%PDF)', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 2**16
 _MOST_SEPARATORS = 2**19  # In one line: its cells are all in memory at once.
@@ -33,6 +34,7 @@ def read_delimited(data: bytes) -> Worksheet:
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None or _MARKUP.match(text := data.decode(encoding, "replace").lstrip("\ufeff")):
         raise UserError(f"This file is not a spreadsheet. Save it as {FORMATS}.")
+    text = _CODE_FENCE.sub("", text)  # Cells that are copied from a chat come inside one.
     if declared := _SEPARATOR_LINE.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:

@@ -76,13 +76,14 @@ def test_a_bare_column_of_names(header, expected):
 @pytest.mark.parametrize(
     "text",
     [
+        "```csv\nName;Code\nDress, red;007\n```\n",
         "sep=;\r\nName;Code\r\nDress, red;007\r\n",
         'Name, Code\r"Dress, red", 007\r',
         'Name,Code,\n"Dress, red","=""007""",\n,,\n',
         'Name\tCode\tNote\nDress, red\t007\t"Big" sleeves\n',
         f'Name,Code,Body\n"Dress,\n red",007,"{"x" * 200_000}"\n',
     ],
-    ids=["sep line", "spaces", "kept zeros", "pasted quotes", "long cell"],
+    ids=["code fence", "sep line", "spaces", "kept zeros", "pasted quotes", "long cell"],
 )
 def test_quirks_of_text_files(text):
     assert read_line_sheet(text.encode()).entries == (Entry("Dress, red", "007"),)

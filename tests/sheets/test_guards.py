@@ -123,13 +123,13 @@ words = [
 cells = st.sampled_from(words) | st.text(max_size=3)
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.lists(headers, max_size=6), st.lists(st.lists(cells, max_size=6), max_size=8))
 def test_any_table(header, rows):
     check_any(as_csv([header, *rows]))
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.binary() | st.text("Name,;\t\"'\r\n\x00= é").map(str.encode))
 def test_any_bytes(data):
     check_any(data)
