@@ -1,0 +1,160 @@
+"""The addresses that an app calls. Every request is logged, and open to faults."""
+
+import json
+from collections.abc import Awaitable, Callable
+
+from aiohttp import web
+
+from bot.sandbox.api import files, lookup
+from bot.sandbox.api.methods import METHODS, OPEN_SOCKET
+from bot.sandbox.faults import HANG, Failure
+from bot.sandbox.models import Call
+from bot.sandbox.protocol import Json, Malformed, Refusal, present
+from bot.sandbox.services import Services
+
+_JSON_FIELDS = ("blocks", "metadata", "view", "files")
+_FLAGS = ("inclusive", "include_all_metadata", "exclude_archived", "link_names", "full")
+
+
+class RateLimited(Exception):
+    def __init__(self, seconds: int) -> None:
+        self.seconds = seconds
+
+
+class Api:
+    def __init__(self, slack: Services) -> None:
+        self._slack = slack
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.route("*", "/api/{method}", self._method),
+            web.post("/upload/{file}", self._upload),
+            web.get("/files/{file}/{name}", self._download),
+            web.post("/respond/{occasion}", self._respond),
+            web.get("/socket/{ticket}", self._slack.transport.serve_socket),
+        ]
+
+    async def _method(self, request: web.Request) -> web.Response:
+        slack, name, arguments = self._slack, request.match_info["method"], await _arguments(request)
+        token = _bearer(request) or arguments.get("token")
+        arguments.pop("token", None)
+
+        async def run() -> web.Response:
+            if name not in METHODS:
+                raise Malformed("unknown_method")
+            method = METHODS[name]
+            self._authorize(token, app_level=name == OPEN_SOCKET)
+            if method.scope:
+                slack.installation.require(method.scope)
+            if wait := slack.rates.retry_after(name, method.per_minute, str(arguments.get("channel"))):
+                raise RateLimited(wait)
+            return web.json_response({"ok": True, **await method.run(slack, arguments)})
+
+        response = await self._serve(Call(name, arguments), run, refused_status=200)
+        response.headers["x-oauth-scopes"] = ",".join(slack.installation.scopes)
+        return response
+
+    async def _upload(self, request: web.Request) -> web.Response:
+        file_id, data = request.match_info["file"], await request.read()
+
+        async def run() -> web.Response:
+            files.unfinished(self._slack, file_id).data = data
+            return web.Response(text=f"OK - {len(data)}")
+
+        return await self._serve(Call("upload", {"file": file_id, "length": len(data)}), run)
+
+    async def _download(self, request: web.Request) -> web.Response:
+        file_id = request.match_info["file"]
+
+        async def run() -> web.Response:
+            self._authorize(_bearer(request))
+            self._slack.installation.require("files:read")
+            file = lookup.file(self._slack, file_id)
+            return web.Response(body=file.data, content_type=file.mimetype)
+
+        return await self._serve(Call("download", {"file": file_id}), run)
+
+    async def _respond(self, request: web.Request) -> web.Response:
+        sent = await _arguments(request)
+
+        async def run() -> web.Response:
+            await self._slack.responses.use_url(request.match_info["occasion"], sent)
+            return web.Response(text="ok")
+
+        return await self._serve(Call("response_url", sent), run)
+
+    def _authorize(self, token: str | None, app_level: bool = False) -> None:
+        installation = self._slack.installation
+        if token not in (installation.bot_token, installation.app_token):
+            raise Refusal("invalid_auth" if token else "not_authed")
+        if app_level != (token == installation.app_token):
+            raise Refusal("not_allowed_token_type")
+        if installation.token_error and not app_level:
+            raise Refusal(installation.token_error)
+
+    async def _serve(
+        self, call: Call, run: Callable[[], Awaitable[web.Response]], refused_status: int = 404
+    ) -> web.Response:
+        slack = self._slack
+        slack.calls.append(call)
+        failure = slack.faults.failure(call.method, call.arguments)
+        try:
+            if failure is None or failure.after:
+                response = await run()
+                slack.delivery.flush()
+                call.outcome = "ok"
+        except RateLimited as limited:
+            failure = Failure(call.method, 429, retry_after=limited.seconds)
+        except Refusal as refusal:
+            slack.content.note(call.method, refusal)
+            call.outcome, response = refusal.error, _refused(refusal, refused_status)
+        if failure is None:
+            return response
+        call.outcome = str(failure.error)
+        return await self._failed(failure, refused_status)
+
+    async def _failed(self, failure: Failure, refused_status: int) -> web.Response:
+        if failure.error == HANG:
+            await self._slack.faults.hang()
+            return web.Response(status=504, text="Gateway Timeout")
+        if isinstance(failure.error, str):
+            return _refused(Refusal(failure.error), refused_status)
+        if failure.error != 429:
+            return web.Response(status=failure.error, text="Server Error", content_type="text/html")
+        response = _refused(Refusal("ratelimited"), 429)
+        response.headers["Retry-After"] = str(failure.retry_after)
+        return response
+
+
+def _refused(refusal: Refusal, status: int) -> web.Response:
+    body = present(
+        ok=False,
+        error=refusal.error,
+        needed=refusal.detail if refusal.error == "missing_scope" else None,
+        response_metadata={"messages": [f"[ERROR] {refusal.detail}"]} if refusal.detail else None,
+    )
+    return web.json_response(body, status=status)
+
+
+def _bearer(request: web.Request) -> str:
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
+
+
+async def _arguments(request: web.Request) -> Json:
+    """The query and the body as one object, the same whether they came as a form or as JSON."""
+    arguments: Json = dict(request.query)
+    try:
+        if request.content_type != "application/json":
+            arguments.update(await request.post())
+        elif request.body_exists:
+            arguments.update(await request.json())
+        for name, value in arguments.items():
+            if name in _JSON_FIELDS and isinstance(value, str):
+                arguments[name] = json.loads(value)
+            elif name in _FLAGS:
+                arguments[name] = str(value).lower() in ("1", "true")
+    except (ValueError, TypeError):
+        raise web.HTTPBadRequest(
+            text='{"ok": false, "error": "invalid_json"}', content_type="application/json"
+        ) from None
+    return arguments

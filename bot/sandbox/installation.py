@@ -1,0 +1,85 @@
+"""What the installed app may do: its tokens, and what its manifest asks for."""
+
+import secrets
+from typing import Any
+
+from bot.sandbox.protocol import Json, Refusal
+
+SCOPE_FAMILIES = {"channel": "channels", "group": "groups", "im": "im"}
+_EVERY_SCOPE = (
+    "app_mentions:read channels:history channels:read chat:write commands files:read files:write "
+    "groups:history groups:read im:history im:read im:write pins:write "
+    "reactions:read reactions:write users:read"
+)
+# An event needs any one of its scopes.
+_EVENT_SCOPES = {
+    "app_mention": ["app_mentions:read"],
+    "reaction_added": ["reactions:read"],
+    "reaction_removed": ["reactions:read"],
+    **{f"message.{family}": [f"{family}:history"] for family in SCOPE_FAMILIES.values()},
+    **{
+        f"{kind}_{change}": [f"{kind}s:read"]
+        for kind in ("channel", "group")
+        for change in ("left", "archive", "unarchive")
+    },
+    **{
+        event: ["channels:read", "groups:read"]
+        for event in ("member_joined_channel", "member_left_channel", "channel_id_changed")
+    },
+}
+
+
+class Installation:
+    """Without a manifest, the app has every scope and hears every event."""
+
+    def __init__(self, manifest: Json | None) -> None:
+        self._manifest = manifest
+        self.bot_token = f"xoxb-sandbox-{secrets.token_hex(12)}"
+        self.app_token = f"xapp-sandbox-{secrets.token_hex(12)}"
+        self.signing_secret = secrets.token_hex(16)
+        self.token_error: str | None = None
+        """What the bot token is answered with, once it has stopped working."""
+        self.bot_name: str = self._read("features.bot_user.display_name", "bot") or "bot"
+        self.scopes: list[str] = self._read("oauth_config.scopes.bot", _EVERY_SCOPE.split()) or []
+        self.has_home = bool(self._read("features.app_home.home_tab_enabled", True))
+        self.is_interactive = bool(self._read("settings.interactivity.is_enabled", True))
+        commands = self._read("features.slash_commands", [{"command": "/rate", "should_escape": True}])
+        self.commands: dict[str, Json] = {command["command"]: command for command in commands or []}
+        rate = {"type": "message", "name": "Rate this message", "callback_id": "rate_message"}
+        shortcuts = self._read("features.shortcuts", [rate]) or []
+        self.shortcuts: dict[str, str] = {
+            shortcut["callback_id"]: shortcut["name"]
+            for shortcut in shortcuts
+            if shortcut["type"] == "message"
+        }
+        self._events = set(self._read("settings.event_subscriptions.bot_events", []) or [])
+
+    def _read(self, path: str, without_manifest: Any) -> Any:
+        if self._manifest is None:
+            return without_manifest
+        value: Any = self._manifest
+        for key in path.split("."):
+            value = (value or {}).get(key)
+        return value
+
+    def mistakes(self) -> list[str]:
+        """Why Slack would not create an app from the manifest."""
+        needs = {event: _EVENT_SCOPES[event] for event in sorted(self._events) if event in _EVENT_SCOPES}
+        needs |= {name: ["commands"] for name in (*self.commands, *self.shortcuts)}
+        return [
+            f"manifest: {name} needs the scope {' or '.join(scopes)}"
+            for name, scopes in needs.items()
+            if not set(scopes) & set(self.scopes)
+        ]
+
+    def require(self, scope: str) -> None:
+        if scope not in self.scopes:
+            raise Refusal("missing_scope", scope)
+
+    def hears(self, event: Json) -> bool:
+        name = event["type"]
+        if self.token_error and name not in ("tokens_revoked", "app_uninstalled"):
+            return False
+        if name == "message":
+            name = f"message.{SCOPE_FAMILIES[event['channel_type']]}"
+        return self._manifest is None or name in self._events

@@ -1,0 +1,115 @@
+"""Block Kit reduced to what a reader sees. The page draws this, and the tests read it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from bot.sandbox import markup
+from bot.sandbox.protocol import Json
+
+Line = list[Json]
+
+
+@dataclass
+class Part:
+    """One block."""
+
+    type: str
+    block_id: str
+    lines: list[Line] = field(default_factory=list)
+    fields: list[Line] = field(default_factory=list)
+    buttons: list[Json] = field(default_factory=list)
+    images: list[Json] = field(default_factory=list)
+    input: Json | None = None
+
+
+def lay_out(blocks: list[Json], names: Mapping[str, str]) -> list[Part]:
+    return [_part(block, names) for block in blocks]
+
+
+def _part(block: Json, names: Mapping[str, str]) -> Part:
+    part = Part(block["type"], block.get("block_id", ""))
+    part.lines = [_line(block[key], names) for key in ("text", "title", "label", "hint") if key in block]
+    part.fields = [_line(text, names) for text in block.get("fields", [])]
+    if part.type == "input":
+        part.input = {**block["element"], "optional": block.get("optional", False)}
+    for element in (block, *block.get("elements", []), block.get("accessory", {})):
+        kind = element.get("type", "")
+        if kind == "button":
+            label = plain(_line(element["text"], names))
+            part.buttons.append({**element, "label": label, "block_id": part.block_id})
+        elif kind == "image":
+            part.images.append(element)
+        elif kind in ("plain_text", "mrkdwn"):
+            part.lines.append(_line(element, names))
+        elif kind.startswith("rich_text_"):
+            part.lines.extend(_rich_lines(element, names))
+    return part
+
+
+def _line(text: Json, names: Mapping[str, str]) -> Line:
+    if text["type"] == "mrkdwn":
+        return list(markup.spans(text["text"], names))
+    shown = markup.with_emoji(text["text"]) if text.get("emoji", True) else text["text"]
+    return [{"text": shown, "styles": ()}]
+
+
+def _rich_lines(section: Json, names: Mapping[str, str]) -> Iterator[Line]:
+    if section["type"] != "rich_text_list":
+        yield [_rich_run(element, names) for element in section["elements"]]
+        return
+    for number, entry in enumerate(section["elements"], 1):
+        bullet = f"{number}. " if section.get("style") == "ordered" else "• "
+        for line in _rich_lines(entry, names):
+            yield [{"text": bullet, "styles": ()}, *line]
+
+
+def _rich_run(element: Json, names: Mapping[str, str]) -> Json:
+    styles = tuple(style for style, on in element.get("style", {}).items() if on)
+    targets = {"user": "@{user_id}", "channel": "#{channel_id}", "broadcast": "!{range}", "link": "{url}"}
+    if target := targets.get(element["type"]):
+        return markup.reference(target.format_map(element), element.get("text", ""), names, styles)
+    if element["type"] == "emoji":
+        return {"text": markup.with_emoji(f":{element['name']}:"), "styles": styles}
+    return {"text": element.get("text") or element.get("fallback", ""), "styles": styles}
+
+
+def plain(line: Line) -> str:
+    return "".join(run["text"] for run in line)
+
+
+class Readable(ABC):
+    """A message or a view, as its reader meets it."""
+
+    @property
+    @abstractmethod
+    def parts(self) -> list[Part]: ...
+
+    @property
+    def shown(self) -> str:
+        """All the text, a block or a field a line, with no markup."""
+        lines = []
+        for part in self.parts:
+            lines += [plain(line) for line in part.lines + part.fields]
+            lines += [button["label"] for button in part.buttons]
+        return "\n".join(lines)
+
+    @property
+    def controls(self) -> list[Json]:
+        return [button for part in self.parts for button in part.buttons]
+
+    @property
+    def buttons(self) -> list[str]:
+        return [button["label"] for button in self.controls]
+
+    @property
+    def links(self) -> list[str]:
+        return [linked["url"] for linked in self._runs() + self.controls if linked.get("url")]
+
+    @property
+    def mentions(self) -> list[str]:
+        """The ids of the people who are named, and so notified."""
+        return [run["user"] for run in self._runs() if run.get("user")]
+
+    def _runs(self) -> list[Json]:
+        return [run for part in self.parts for line in part.lines + part.fields for run in line]

@@ -1,0 +1,144 @@
+"""The things in a workspace. They are live: a test that holds a message sees its later edits."""
+
+import math
+import mimetypes
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.sandbox.layout import Part, Readable, lay_out
+from bot.sandbox.protocol import BOT_USER_ID, Json
+
+
+class Upload(NamedTuple):
+    """A file that a person attaches."""
+
+    name: str
+    data: bytes
+
+
+@dataclass(eq=False)
+class File:
+    id: str
+    name: str
+    user: str
+    data: bytes = field(default=b"", repr=False)
+    alt: str = ""
+    title: str = ""
+    completed: bool = False
+    ready_at: float = math.inf
+    deleted: bool = False
+    attached_early: bool = False
+    """It was attached before it was processed, so Slack shows a generic icon in its place."""
+    shares: list["Message"] = field(default_factory=list, repr=False)
+
+    @property
+    def ready(self) -> bool:
+        return time.monotonic() >= self.ready_at
+
+    @property
+    def mimetype(self) -> str:
+        return mimetypes.guess_type(self.name)[0] or "application/octet-stream"
+
+    @property
+    def is_image(self) -> bool:
+        return self.mimetype in ("image/png", "image/jpeg", "image/gif")
+
+
+@dataclass(eq=False)
+class Message(Readable):
+    channel: str
+    ts: str
+    user: str
+    names: Mapping[str, str] = field(repr=False)
+    text: str = ""
+    thread_ts: str | None = None
+    blocks: list[Json] = field(default_factory=list, repr=False)
+    metadata: Json | None = None
+    files: list[File] = field(default_factory=list)
+    reactions: dict[str, list[str]] = field(default_factory=dict)
+    """The ids of the people who hold each emoji, by its raw name."""
+    replies: list["Message"] = field(default_factory=list, repr=False)
+    only_for: str | None = None
+    """The one person who sees a private message."""
+    subtype: str | None = None
+    pinned: bool = False
+    deleted: bool = False
+    edits: int = 0
+    updated_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def parts(self) -> list[Part]:
+        # Beside blocks, `text` goes only into the notification.
+        body = [{"type": "section", "text": {"type": "mrkdwn", "text": self.text}}] if self.text else []
+        return lay_out(self.blocks or body, self.names)
+
+
+@dataclass(eq=False)
+class View(Readable):
+    """A modal or a Home tab."""
+
+    id: str
+    user: str
+    names: Mapping[str, str] = field(repr=False)
+    body: Json
+    hash: str
+    errors: dict[str, str] = field(default_factory=dict)
+    """Why the last submission was turned down, by block id."""
+
+    @property
+    def title(self) -> str:
+        return str(self.body.get("title", {}).get("text", ""))
+
+    @property
+    def blocks(self) -> list[Json]:
+        return list(self.body["blocks"])
+
+    @property
+    def parts(self) -> list[Part]:
+        return lay_out(self.blocks, self.names)
+
+
+@dataclass(eq=False)
+class Person:
+    id: str
+    name: str
+    admin: bool = False
+    guest: bool = False
+    tz: str = "UTC"
+    private: list[Message] = field(default_factory=list)
+    modals: list[View] = field(default_factory=list)
+    home: View | None = None
+
+
+@dataclass(eq=False)
+class Channel:
+    id: str
+    name: str
+    kind: str
+    """`channel`, `group` (a private channel) or `im`, as Slack's events call them."""
+    members: set[str]
+    for_everybody: bool = False
+    archived: bool = False
+    messages: dict[str, Message] = field(default_factory=dict)
+    """Oldest first, with the replies."""
+
+    @property
+    def has_bot(self) -> bool:
+        return BOT_USER_ID in self.members
+
+    @property
+    def top_level(self) -> list[Message]:
+        return [message for message in self.messages.values() if not message.thread_ts]
+
+
+@dataclass
+class Call:
+    """One request from the app: a Web API method, `upload`, `download` or `response_url`."""
+
+    method: str
+    arguments: Json
+    time: float = field(default_factory=time.monotonic)
+    outcome: str = "pending"
+    """`ok`, Slack's name for the error, `hang`, or a status such as `429`."""

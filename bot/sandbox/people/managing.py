@@ -1,0 +1,69 @@
+"""Changes to channels, and to the app's place in the workspace."""
+
+from bot.sandbox.people.reading import SOMEONE, Reading
+from bot.sandbox.protocol import BOT_USER_ID, TEAM_ID
+
+
+class Managing(Reading):
+    async def join(self, by: str, channel: str | None = None, inviter: str | None = None) -> None:
+        self._channel(channel).members.add(self.person(by))
+        await self._membership("member_joined_channel", by, channel, inviter and self.person(inviter))
+
+    async def leave(self, by: str, channel: str | None = None) -> None:
+        self._channel(channel).members.discard(self.person(by))
+        await self._membership("member_left_channel", by, channel)
+
+    async def invite_bot(self, channel: str | None = None, by: str = SOMEONE) -> None:
+        await self.join(BOT_USER_ID, channel, inviter=by)
+
+    async def remove_bot(self, channel: str | None = None, by: str = SOMEONE) -> None:
+        where = self._channel(channel)
+        self.workspace.emit(f"{where.kind}_left", where, channel=where.id, actor_id=self.person(by))
+        where.members.discard(BOT_USER_ID)
+        await self._tell_app()
+
+    async def archive(self, channel: str | None = None, by: str = SOMEONE, on: bool = True) -> None:
+        where = self._channel(channel)
+        where.archived = on
+        change = "archive" if on else "unarchive"
+        self.workspace.emit(f"{where.kind}_{change}", where, channel=where.id, user=self.person(by))
+        await self._tell_app()
+
+    async def unarchive(self, channel: str | None = None, by: str = SOMEONE) -> None:
+        await self.archive(channel, by, on=False)
+
+    async def change_channel_id(self, channel: str | None = None) -> str:
+        """As when a private channel is shared with another organisation. Returns the new id."""
+        workspace, where = self.workspace, self._channel(channel)
+        old, where.id = where.id, workspace.new_id("C")
+        del workspace.channels[old]
+        workspace.register(where)
+        private = (message for person in workspace.people.values() for message in person.private)
+        for message in (*where.messages.values(), *private):
+            if message.channel == old:
+                message.channel = where.id
+        workspace.emit("channel_id_changed", where, old_channel_id=old, new_channel_id=where.id)
+        await self._tell_app()
+        return where.id
+
+    async def revoke_token(self) -> None:
+        await self._lose_token("token_revoked")
+
+    async def uninstall(self) -> None:
+        self.workspace.emit("app_uninstalled")
+        await self._lose_token("account_inactive")
+
+    def reinstall(self) -> None:
+        """The same token works again."""
+        self.installation.token_error = None
+
+    async def _lose_token(self, error: str) -> None:
+        self.installation.token_error = error
+        self.workspace.emit("tokens_revoked", tokens={"oauth": [], "bot": [BOT_USER_ID]})
+        await self._tell_app()
+
+    async def _membership(self, event: str, by: str, channel: str | None, inviter: str | None = None) -> None:
+        where = self._channel(channel)
+        place = {"channel": where.id, "channel_type": where.kind[0].upper(), "team": TEAM_ID}
+        self.workspace.emit(event, where, user=self.person(by), inviter=inviter, **place)
+        await self._tell_app()

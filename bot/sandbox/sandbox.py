@@ -1,0 +1,103 @@
+"""The stand-in as a whole: its server, and how an app is pointed at it."""
+
+import time
+from contextlib import AsyncExitStack
+from typing import Self
+
+import aiohttp
+from aiohttp import web
+
+from bot.sandbox import guard
+from bot.sandbox.api.routes import Api
+from bot.sandbox.delivery import Attempt
+from bot.sandbox.people.asking import Asking
+from bot.sandbox.people.managing import Managing
+from bot.sandbox.people.talking import Talking
+from bot.sandbox.protocol import APP_ID, TEAM_ID, Json
+
+_LARGEST_REQUEST = 100 * 2**20
+
+
+class Sandbox(Talking, Asking, Managing):
+    """Serves on loopback inside `async with`."""
+
+    async def __aenter__(self) -> Self:
+        async with AsyncExitStack() as stack:
+            session = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+            self.transport.session = await stack.enter_async_context(session)
+            stack.push_async_callback(self.delivery.close)
+            app = web.Application(middlewares=[guard.same_origin_only], client_max_size=_LARGEST_REQUEST)
+            app.on_response_prepare.append(guard.add_headers)
+            app.add_routes(Api(self).routes())
+            runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
+            await runner.setup()
+            stack.push_async_callback(runner.cleanup)
+            await web.TCPSite(runner, "127.0.0.1", self.port).start()
+            self.port = runner.addresses[0][1]
+            self.workspace.url = f"http://127.0.0.1:{self.port}/"
+            self._running = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.faults.clear()
+        await self._running.aclose()
+
+    @property
+    def url(self) -> str:
+        """The page's address, with a final slash."""
+        return self.workspace.url
+
+    @property
+    def api_url(self) -> str:
+        return f"{self.url}api/"
+
+    @property
+    def bot_token(self) -> str:
+        return self.installation.bot_token
+
+    @property
+    def app_token(self) -> str:
+        return self.installation.app_token
+
+    @property
+    def signing_secret(self) -> str:
+        return self.installation.signing_secret
+
+    @property
+    def request_urls(self) -> list[str]:
+        """Where signed requests go, in turn. While there are none, Socket Mode is used."""
+        return self.transport.request_urls
+
+    @request_urls.setter
+    def request_urls(self, urls: list[str]) -> None:
+        self.transport.request_urls = urls
+
+    @property
+    def sockets(self) -> int:
+        """How many Socket Mode connections are open."""
+        return len(self.transport.sockets)
+
+    @property
+    def deliveries(self) -> list[Attempt]:
+        return self.delivery.attempts
+
+    async def send_event(self, event: Json, retry: int = 0, **envelope: object) -> int:
+        """Send any event once, untouched by faults, with `envelope` overriding fields such as `event_id`.
+
+        Returns the HTTP status: 200 for a socket's acknowledgement, and 0 for no answer.
+        """
+        return (await self.delivery.attempt(self.delivery.envelope(event) | envelope, retry)).status
+
+    async def rate_limit_events(self) -> int:
+        """Send `app_rate_limited`, which has no inner event."""
+        minute = int(time.time()) // 60 * 60
+        notice = {"type": "app_rate_limited", "team_id": TEAM_ID, "api_app_id": APP_ID}
+        return (await self.delivery.attempt(notice | {"minute_rate_limited": minute}, 0)).status
+
+    async def disconnect(self, warn: bool = False) -> None:
+        """Close every socket, perhaps after Slack's `disconnect` message."""
+        await self.transport.disconnect(warn)
+
+    async def settled(self, retries: bool = False) -> None:
+        """Wait until no delivery is in flight or, with `retries`, until none is to come either."""
+        await self.delivery.settled(retries)

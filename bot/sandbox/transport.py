@@ -1,0 +1,134 @@
+"""The two ways to reach an app: signed HTTP requests, and Socket Mode."""
+
+import asyncio
+import hmac
+import itertools
+import json
+import secrets
+import time
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import aiohttp
+from aiohttp import web
+
+from bot.sandbox.faults import Faults
+from bot.sandbox.protocol import APP_ID, Json
+
+EVENT, COMMAND, INTERACTION = "events_api", "slash_commands", "interactive"
+_MOST_IN_FLIGHT = 64
+_MOST_SOCKETS = 10
+
+
+class Answer(NamedTuple):
+    status: int
+    """0 when none came in time."""
+    body: Json
+    reason: str = ""
+    """Slack's word for the failure; empty when the app acknowledged."""
+    retry: bool = True
+
+
+class Transport:
+    def __init__(self, signing_secret: str, faults: Faults, ack_timeout: float) -> None:
+        self.request_urls: list[str] = []
+        self.sockets: list[web.WebSocketResponse] = []
+        self.session: aiohttp.ClientSession
+        self._secret = signing_secret.encode()
+        self._faults = faults
+        self._ack_timeout = ack_timeout
+        self._tickets: set[str] = set()
+        self._acks: dict[str, asyncio.Future[Json]] = {}
+        self._turn = itertools.count()
+        self._in_flight = asyncio.Semaphore(_MOST_IN_FLIGHT)
+
+    async def send(self, kind: str, payload: Json, retry: int = 0, reason: str = "") -> Answer:
+        try:
+            if not self.request_urls:
+                return await self._over_socket(kind, payload, retry, reason)
+            async with self._in_flight, asyncio.timeout(self._ack_timeout):
+                return await self._over_http(kind, payload, retry, reason)
+        except TimeoutError:
+            return Answer(0, {}, "http_timeout")
+        except (aiohttp.ClientError, ConnectionError):
+            return Answer(0, {}, "connection_failed")
+
+    async def _over_http(self, kind: str, payload: Json, retry: int, reason: str) -> Answer:
+        if kind == EVENT:
+            body, content_type = json.dumps(payload), "application/json"
+        else:
+            form = payload if kind == COMMAND else {"payload": json.dumps(payload)}
+            body, content_type = urlencode(form), "application/x-www-form-urlencoded"
+        now = str(int(time.time()))
+        signature = hmac.new(self._secret, f"v0:{now}:{body}".encode(), "sha256").hexdigest()
+        headers = {
+            "Content-Type": content_type,
+            "X-Slack-Request-Timestamp": now,
+            "X-Slack-Signature": f"v0={signature}",
+        }
+        if retry:
+            headers |= {"X-Slack-Retry-Num": str(retry), "X-Slack-Retry-Reason": reason}
+        url = self.request_urls[next(self._turn) % len(self.request_urls)]
+        async with self.session.post(
+            url, data=body.encode(), headers=headers, allow_redirects=False
+        ) as reply:
+            text = await reply.text()
+        if not 200 <= reply.status < 300:
+            return Answer(reply.status, {}, "http_error", reply.headers.get("X-Slack-No-Retry") != "1")
+        if not text:
+            return Answer(reply.status, {})
+        return Answer(
+            reply.status, json.loads(text) if reply.content_type == "application/json" else {"text": text}
+        )
+
+    async def _over_socket(self, kind: str, payload: Json, retry: int, reason: str) -> Answer:
+        if not self.sockets:
+            raise ConnectionError
+        envelope_id = secrets.token_hex(16)
+        envelope: Json = {"envelope_id": envelope_id, "type": kind, "payload": payload}
+        envelope["accepts_response_payload"] = kind != EVENT
+        if kind == EVENT:
+            envelope |= {"retry_attempt": retry, "retry_reason": reason}
+        ack = self._acks[envelope_id] = asyncio.get_running_loop().create_future()
+        try:
+            async with asyncio.timeout(self._ack_timeout):
+                if not self._faults.quiet_socket:
+                    await self.sockets[next(self._turn) % len(self.sockets)].send_json(envelope)
+                return Answer(200, await ack)
+        finally:
+            del self._acks[envelope_id]
+
+    def new_ticket(self) -> str:
+        """Good for one socket."""
+        ticket = secrets.token_urlsafe()
+        self._tickets.add(ticket)
+        return ticket
+
+    async def serve_socket(self, request: web.Request) -> web.WebSocketResponse:
+        ticket = request.match_info["ticket"]
+        if ticket not in self._tickets or len(self.sockets) >= _MOST_SOCKETS:
+            raise web.HTTPForbidden
+        self._tickets.remove(ticket)
+        socket = web.WebSocketResponse(timeout=1)
+        await socket.prepare(request)
+        self.sockets.append(socket)
+        try:
+            hello = {
+                "type": "hello",
+                "num_connections": len(self.sockets),
+                "connection_info": {"app_id": APP_ID},
+            }
+            await socket.send_json(hello)
+            async for frame in socket:
+                answer = frame.json() if frame.type is aiohttp.WSMsgType.TEXT else {}
+                if (ack := self._acks.get(answer.get("envelope_id", ""))) and not ack.done():
+                    ack.set_result(answer.get("payload") or {})
+        finally:
+            self.sockets.remove(socket)
+        return socket
+
+    async def disconnect(self, warn: bool) -> None:
+        for socket in list(self.sockets):
+            if warn:
+                await socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
+            await socket.close()

@@ -1,0 +1,102 @@
+"""The workspace's things as Slack writes them in JSON. `url` is the workspace's address."""
+
+from pathlib import PurePath
+from urllib.parse import quote
+
+from bot.sandbox.models import Channel, File, Message, Person, View
+from bot.sandbox.protocol import APP_ID, BOT_ID, BOT_USER_ID, TEAM_ID, Json, present
+
+
+def message(item: Message, url: str) -> Json:
+    body = present(
+        type="message",
+        subtype=item.subtype,
+        user=item.user,
+        ts=item.ts,
+        text=item.text,
+        team=TEAM_ID,
+        thread_ts=item.thread_ts,
+        blocks=item.blocks or None,
+        metadata=item.metadata,
+        files=[file(attached, url) for attached in item.files] or None,
+        pinned_to=[item.channel] if item.pinned else None,
+    )
+    if item.user == BOT_USER_ID:
+        body |= {"bot_id": BOT_ID, "app_id": APP_ID}
+    if item.subtype == "tombstone":
+        body["hidden"] = True
+    if item.replies:
+        body |= {"thread_ts": item.ts, "reply_count": len(item.replies), "latest_reply": item.replies[-1].ts}
+    return body
+
+
+def with_reactions(item: Message, url: str, cutoff: int) -> Json:
+    """Each count is exact, but a list of users stops at the cut-off."""
+    reactions = [
+        {"name": name, "users": users[:cutoff], "count": len(users)} for name, users in item.reactions.items()
+    ]
+    return message(item, url) | present(reactions=reactions or None)
+
+
+def permalink(item: Message, url: str) -> str:
+    thread = f"?thread_ts={item.thread_ts}&cid={item.channel}" if item.thread_ts else ""
+    return f"{url}archives/{item.channel}/p{item.ts.replace('.', '')}{thread}"
+
+
+def file(item: File, url: str) -> Json:
+    address = f"{url}files/{item.id}/{quote(item.name, safe='')}"
+    return present(
+        id=item.id,
+        name=item.name,
+        title=item.title or item.name,
+        user=item.user,
+        size=len(item.data),
+        mode="hosted",
+        mimetype=item.mimetype if item.ready else "",
+        filetype=PurePath(item.name).suffix[1:].lower() if item.ready else "",
+        alt_txt=item.alt or None,
+        url_private=address,
+        url_private_download=address,
+        permalink=f"{url}page/files/{item.id}",
+        thumb_360=address if item.ready and item.is_image else None,
+    )
+
+
+def channel(item: Channel) -> Json:
+    return {
+        "id": item.id,
+        "name": item.name,
+        "is_channel": item.kind != "im",
+        "is_im": item.kind == "im",
+        "is_private": item.kind != "channel",
+        "is_archived": item.archived,
+        "is_member": item.has_bot,
+    }
+
+
+def person(item: Person) -> Json:
+    return {
+        "id": item.id,
+        "team_id": TEAM_ID,
+        "name": item.name,
+        "real_name": item.name,
+        "profile": {"display_name": item.name, "real_name": item.name},
+        "tz": item.tz,
+        "deleted": False,
+        "is_admin": item.admin,
+        "is_owner": False,
+        "is_restricted": item.guest,
+        "is_ultra_restricted": False,
+        "is_bot": item.id == BOT_USER_ID,
+    }
+
+
+def view(item: View, values: Json | None = None) -> Json:
+    identity = {"id": item.id, "hash": item.hash, "team_id": TEAM_ID, "app_id": APP_ID, "bot_id": BOT_ID}
+    return {
+        "callback_id": "",
+        "private_metadata": "",
+        **item.body,
+        **identity,
+        "state": {"values": values or {}},
+    }
