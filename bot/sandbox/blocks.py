@@ -39,7 +39,7 @@ def _list(rule: Rule, most: int, least: int = 1, unique: str = "") -> Rule:
         for index, value in enumerate(values):
             rule(value, f"{path}/{index}")
         ids = [value[unique] for value in values if unique and unique in value]
-        _demand(len(ids) == len(set(ids)), path, f"must not repeat a {unique}")
+        _demand(len(ids) == len(set(ids)), path, f"must not repeat any {unique}")
 
     return check
 
@@ -184,9 +184,7 @@ def check_blocks(blocks: Any) -> None:
 def check_view(view: Any, kind: str) -> None:
     _one_of(**{kind: _VIEWS[kind]})(view, "/view")
     has_inputs = any(block["type"] == "input" for block in view["blocks"])
-    _demand(
-        kind == "home" or "submit" in view or not has_inputs, "/view", "must have submit, as it has inputs"
-    )
+    _demand(kind == "home" or "submit" in view or not has_inputs, "/view", "must have submit, as it has inputs")
 
 
 def walk(value: Any) -> Iterator[Json]:

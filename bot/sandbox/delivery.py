@@ -66,11 +66,11 @@ class Delivery:
             if faults.holding:
                 faults.held.append(partial(self.deliver, envelope))
             elif faults.happens(faults.reorder):
-                self._start(self._deliver_late(envelope, 0))
+                self._deliver_late(envelope, 0)
             else:
                 started.append(self._start(self.deliver(envelope)))
             if faults.happens(faults.repeat):
-                self._start(self._deliver_late(envelope, 1))
+                self._deliver_late(envelope, 1)
         return started
 
     async def attempt(self, envelope: Json, retry: int, reason: str = "http_timeout") -> Answer:
@@ -86,22 +86,21 @@ class Delivery:
         if answer.reason and answer.retry and retry < len(self._retry_delays):
             self.later(self._retry_delays[retry], partial(self.deliver, envelope, retry + 1, answer.reason))
 
-    async def _deliver_late(self, envelope: Json, retry: int) -> None:
-        await asyncio.sleep(self._faults.random.uniform(0, self._faults.reorder_seconds))
-        await self.deliver(envelope, retry)
+    def _deliver_late(self, envelope: Json, retry: int) -> None:
+        # Drawn now and not in the task, so that timing cannot change what a seed gives.
+        delay = self._faults.random.uniform(0, self._faults.reorder_seconds)
+        self.later(delay, partial(self.deliver, envelope, retry), in_flight=True)
 
-    def later(self, delay: float, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """Work that is not in flight until its time has come."""
+    def later(self, delay: float, work: Callable[[], Coroutine[Any, Any, None]], in_flight: bool = False) -> None:
+        """Unless it is `in_flight`, `settled` does not wait for work whose time has not come."""
 
         async def wait() -> None:
             await asyncio.sleep(delay)
             self._start(work())
 
-        self._start(wait(), self._waiting if delay else self._in_flight)
+        self._start(wait(), self._in_flight if in_flight or not delay else self._waiting)
 
-    def _start(
-        self, work: Coroutine[Any, Any, None], group: set[asyncio.Task[Any]] | None = None
-    ) -> asyncio.Task[Any]:
+    def _start(self, work: Coroutine[Any, Any, None], group: set[asyncio.Task[Any]] | None = None) -> asyncio.Task[Any]:
         group = self._in_flight if group is None else group
         task = asyncio.create_task(work)
         group.add(task)

@@ -73,11 +73,7 @@ class Faults:
     def failure(self, method: str, arguments: Json) -> Failure | None:
         """How this call is to fail, if it is."""
         for failure in self._failures:
-            if (
-                failure.method == method
-                and failure.times != 0
-                and (not failure.when or failure.when(arguments))
-            ):
+            if failure.method == method and failure.times != 0 and (not failure.when or failure.when(arguments)):
                 if failure.times:
                     failure.times -= 1
                 return failure

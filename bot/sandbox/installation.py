@@ -48,9 +48,7 @@ class Installation:
         rate = {"type": "message", "name": "Rate this message", "callback_id": "rate_message"}
         shortcuts = self._read("features.shortcuts", [rate]) or []
         self.shortcuts: dict[str, str] = {
-            shortcut["callback_id"]: shortcut["name"]
-            for shortcut in shortcuts
-            if shortcut["type"] == "message"
+            shortcut["callback_id"]: shortcut["name"] for shortcut in shortcuts if shortcut["type"] == "message"
         }
         self._events = set(self._read("settings.event_subscriptions.bot_events", []) or [])
 

@@ -39,9 +39,7 @@ class Responses:
         self._content = content
         self._occasions: dict[str, Occasion] = {}
 
-    def begin(
-        self, person: Person, channel: Channel | None = None, original: Message | None = None
-    ) -> Occasion:
+    def begin(self, person: Person, channel: Channel | None = None, original: Message | None = None) -> Occasion:
         occasion = Occasion(person, channel, original)
         self._occasions[occasion.id] = occasion
         return occasion

@@ -10,15 +10,15 @@ from aiohttp import web
 from bot.sandbox import guard
 from bot.sandbox.api.routes import Api
 from bot.sandbox.delivery import Attempt
-from bot.sandbox.people.asking import Asking
-from bot.sandbox.people.managing import Managing
-from bot.sandbox.people.talking import Talking
+from bot.sandbox.page.crew import Crew
+from bot.sandbox.page.routes import Page
+from bot.sandbox.people import People
 from bot.sandbox.protocol import APP_ID, TEAM_ID, Json
 
 _LARGEST_REQUEST = 100 * 2**20
 
 
-class Sandbox(Talking, Asking, Managing):
+class Sandbox(People):
     """Serves on loopback inside `async with`."""
 
     async def __aenter__(self) -> Self:
@@ -26,9 +26,11 @@ class Sandbox(Talking, Asking, Managing):
             session = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
             self.transport.session = await stack.enter_async_context(session)
             stack.push_async_callback(self.delivery.close)
+            self.crew = Crew(self)
+            stack.push_async_callback(self.crew.stop)
             app = web.Application(middlewares=[guard.same_origin_only], client_max_size=_LARGEST_REQUEST)
             app.on_response_prepare.append(guard.add_headers)
-            app.add_routes(Api(self).routes())
+            app.add_routes([*Api(self).routes(), *Page(self, self.crew).routes()])
             runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
             await runner.setup()
             stack.push_async_callback(runner.cleanup)

@@ -69,17 +69,13 @@ class Transport:
         if retry:
             headers |= {"X-Slack-Retry-Num": str(retry), "X-Slack-Retry-Reason": reason}
         url = self.request_urls[next(self._turn) % len(self.request_urls)]
-        async with self.session.post(
-            url, data=body.encode(), headers=headers, allow_redirects=False
-        ) as reply:
+        async with self.session.post(url, data=body.encode(), headers=headers, allow_redirects=False) as reply:
             text = await reply.text()
         if not 200 <= reply.status < 300:
             return Answer(reply.status, {}, "http_error", reply.headers.get("X-Slack-No-Retry") != "1")
         if not text:
             return Answer(reply.status, {})
-        return Answer(
-            reply.status, json.loads(text) if reply.content_type == "application/json" else {"text": text}
-        )
+        return Answer(reply.status, json.loads(text) if reply.content_type == "application/json" else {"text": text})
 
     async def _over_socket(self, kind: str, payload: Json, retry: int, reason: str) -> Answer:
         if not self.sockets:

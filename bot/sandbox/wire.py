@@ -32,9 +32,7 @@ def message(item: Message, url: str) -> Json:
 
 def with_reactions(item: Message, url: str, cutoff: int) -> Json:
     """Each count is exact, but a list of users stops at the cut-off."""
-    reactions = [
-        {"name": name, "users": users[:cutoff], "count": len(users)} for name, users in item.reactions.items()
-    ]
+    reactions = [{"name": name, "users": users[:cutoff], "count": len(users)} for name, users in item.reactions.items()]
     return message(item, url) | present(reactions=reactions or None)
 
 

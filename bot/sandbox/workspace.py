@@ -181,14 +181,10 @@ class Workspace:
             file.attached_early = not file.ready
 
     def _announce(self, channel: Channel, /, **fields: Any) -> None:
-        self.emit(
-            "message", channel, **fields, channel=channel.id, channel_type=channel.kind, event_ts=fields["ts"]
-        )
+        self.emit("message", channel, **fields, channel=channel.id, channel_type=channel.kind, event_ts=fields["ts"])
 
     def _announce_change(self, changed: Message, subtype: str, **fields: Any) -> None:
         if changed.only_for:
             self.touch()
         else:
-            self._announce(
-                self.channels[changed.channel], subtype=subtype, hidden=True, ts=self.now(), **fields
-            )
+            self._announce(self.channels[changed.channel], subtype=subtype, hidden=True, ts=self.now(), **fields)

@@ -2,6 +2,7 @@ import pytest
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.sandbox import Sandbox
+from tests.browser import page  # noqa: F401
 from tests.sandbox.toy import ToyApp
 
 

@@ -34,9 +34,7 @@ async def update(slack: Services, arguments: Json) -> Json:
         raise Refusal("cant_update_message")
     ids, files = arguments.get("file_ids"), None
     if ids is not None and not slack.faults.ignore_file_ids:
-        files = [
-            lookup.file(slack, each) for each in (ids.split(",") if isinstance(ids, str) else ids) if each
-        ]
+        files = [lookup.file(slack, each) for each in (ids.split(",") if isinstance(ids, str) else ids) if each]
     slack.workspace.edit(message, files, **content, **_metadata(arguments))
     updated = wire.message(message, slack.workspace.url)
     return {"channel": channel.id, "ts": message.ts, "text": message.text, "message": updated}

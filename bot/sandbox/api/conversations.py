@@ -41,9 +41,7 @@ async def replies(slack: Services, arguments: Json) -> Json:
     parent = channel.messages.get(lookup.required(arguments, "ts"))
     if parent is None:
         raise Refusal("thread_not_found")
-    page, more = _page(
-        {"": parent} | _in_range(parent.replies, arguments), {"limit": _LARGEST_PAGE} | arguments
-    )
+    page, more = _page({"": parent} | _in_range(parent.replies, arguments), {"limit": _LARGEST_PAGE} | arguments)
     return {"messages": _written(slack, page if parent in page else [parent, *page], arguments), **more}
 
 
@@ -78,9 +76,7 @@ def _channel(slack: Services, arguments: Json, access: str) -> Channel:
 def _in_range(messages: list[Message], arguments: Json) -> dict[str, Message]:
     oldest, latest = Decimal(arguments.get("oldest") or 0), Decimal(arguments.get("latest") or "Infinity")
     ends = (oldest, latest) if arguments.get("inclusive") else ()
-    return {
-        each.ts: each for each in messages if oldest < Decimal(each.ts) < latest or Decimal(each.ts) in ends
-    }
+    return {each.ts: each for each in messages if oldest < Decimal(each.ts) < latest or Decimal(each.ts) in ends}
 
 
 def _page(ordered: dict[str, T], arguments: Json, newest_first: bool = False) -> tuple[list[T], Json]:
@@ -94,9 +90,7 @@ def _page(ordered: dict[str, T], arguments: Json, newest_first: bool = False) ->
 
 
 def _written(slack: Services, messages: list[Message], arguments: Json) -> list[Json]:
-    bodies = [
-        wire.with_reactions(each, slack.workspace.url, slack.faults.reaction_cutoff) for each in messages
-    ]
+    bodies = [wire.with_reactions(each, slack.workspace.url, slack.faults.reaction_cutoff) for each in messages]
     for body in bodies:
         if "metadata" in body and not arguments.get("include_all_metadata"):
             body["metadata"] = {"event_type": body["metadata"]["event_type"]}

@@ -8,9 +8,7 @@ from bot.sandbox.services import Services
 
 
 async def react(slack: Services, arguments: Json, *, on: bool) -> Json:
-    if not slack.workspace.react(
-        _marked(slack, arguments), BOT_USER_ID, lookup.required(arguments, "name"), on
-    ):
+    if not slack.workspace.react(_marked(slack, arguments), BOT_USER_ID, lookup.required(arguments, "name"), on):
         raise Refusal("already_reacted" if on else "no_reaction")
     return {}
 

@@ -2,3 +2,11 @@
 
 `by` is a person's name or id. Someone who is new joins the channels that are for everybody.
 """
+
+from bot.sandbox.people.asking import Asking
+from bot.sandbox.people.managing import Managing
+from bot.sandbox.people.talking import Talking
+
+
+class People(Talking, Asking, Managing):
+    pass

@@ -52,9 +52,7 @@ class Asking(Reading):
             self.delivery.flush()
         return _answer_to(occasion)
 
-    async def click(
-        self, surface: Message | View, label: str, by: str | None = None, nth: int = 0
-    ) -> Message | None:
+    async def click(self, surface: Message | View, label: str, by: str | None = None, nth: int = 0) -> Message | None:
         """Press the `nth` button with this label or, if none has it whole, with it as a part."""
         buttons = surface.controls
         matching = [each for each in buttons if each["label"] == label]
@@ -86,9 +84,7 @@ class Asking(Reading):
         await self._interact("block_actions", occasion, {**source, "actions": actions})
         return _answer_to(occasion)
 
-    async def shortcut(
-        self, message: Message, by: str = SOMEONE, callback_id: str | None = None
-    ) -> Message | None:
+    async def shortcut(self, message: Message, by: str = SOMEONE, callback_id: str | None = None) -> Message | None:
         callback_id = callback_id or next(iter(self.installation.shortcuts), None)
         if callback_id not in self.installation.shortcuts:
             raise LookupError(f"The manifest has no such message shortcut: {callback_id}")
@@ -102,9 +98,7 @@ class Asking(Reading):
         await self._interact("message_action", occasion, fields)
         return _answer_to(occasion)
 
-    async def submit(
-        self, entries: Mapping[str, forms.Entry] | None = None, by: str = SOMEONE
-    ) -> View | None:
+    async def submit(self, entries: Mapping[str, forms.Entry] | None = None, by: str = SOMEONE) -> View | None:
         """Send the open modal, filled in by block id. Returns the modal that is open afterwards."""
         person, view = self.workspace.person(by), self.modal(by)
         if view is None:
@@ -144,9 +138,7 @@ class Asking(Reading):
             case {"response_action": "update", "view": body}:
                 self.workspace.replace_view(view, await self.content.view(body, "modal"))
             case {"response_action": "push", "view": body}:
-                person.modals.append(
-                    self.workspace.new_view(person.id, await self.content.view(body, "modal"))
-                )
+                person.modals.append(self.workspace.new_view(person.id, await self.content.view(body, "modal")))
             case {"response_action": "clear"}:
                 person.modals = []
             case body if body:
@@ -173,9 +165,7 @@ class Asking(Reading):
 
     def _notice(self, occasion: Occasion, text: str) -> Message:
         channel = occasion.channel or self.default_channel
-        occasion.answer = self.workspace.whisper(
-            channel, occasion.person.id, SLACKBOT, text=markup.escape(text)
-        )
+        occasion.answer = self.workspace.whisper(channel, occasion.person.id, SLACKBOT, text=markup.escape(text))
         return occasion.answer
 
 

@@ -29,9 +29,7 @@ def fill(workspace: Workspace, view: View, entries: Mapping[str, Entry]) -> tupl
         try:
             if not (entry or field["optional"]):
                 raise Unacceptable("Please complete this required field.")
-            values[block_id] = {
-                field["action_id"]: {"type": field["type"], **_value(workspace, view, field, entry)}
-            }
+            values[block_id] = {field["action_id"]: {"type": field["type"], **_value(workspace, view, field, entry)}}
         except Unacceptable as objection:
             errors[block_id] = str(objection)
     return values, errors

@@ -26,9 +26,7 @@ class Reading(Services):
         """What was fetched for each `image_url`."""
         return self.content.images
 
-    def person(
-        self, name: str, admin: bool | None = None, guest: bool | None = None, tz: str | None = None
-    ) -> str:
+    def person(self, name: str, admin: bool | None = None, guest: bool | None = None, tz: str | None = None) -> str:
         """The person's id. What is not given stays as it is: at first an ordinary member, in UTC."""
         person = self.workspace.person(name)
         vars(person).update(present(admin=admin, guest=guest, tz=tz))
@@ -38,9 +36,7 @@ class Reading(Services):
         self, name: str, members: Iterable[str] | None = None, bot: bool = True, private: bool = False
     ) -> str:
         """Without `members`, the channel is for everybody, now and later."""
-        people = (
-            self.workspace.people.keys() - {BOT_USER_ID} if members is None else map(self.person, members)
-        )
+        people = self.workspace.people.keys() - {BOT_USER_ID} if members is None else map(self.person, members)
         channel = self.workspace.add_channel(name, "group" if private else "channel", people)
         channel.for_everybody = members is None
         if bot:

@@ -50,9 +50,7 @@ class Talking(Reading):
             self.workspace.delete_file(file)
         await self._tell_app()
 
-    async def react(
-        self, message: Message, by: str = SOMEONE, emoji: str = "+1", on: bool = True
-    ) -> Json | None:
+    async def react(self, message: Message, by: str = SOMEONE, emoji: str = "+1", on: bool = True) -> Json | None:
         """The event, which `send_event` can repeat, or None if nothing changed."""
         event = self.workspace.react(message, self.workspace.person(by).id, emoji, on)
         await self._tell_app()

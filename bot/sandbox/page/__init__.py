@@ -1,0 +1,1 @@
+"""The web page through which a person uses the stand-in."""

@@ -1,0 +1,88 @@
+"""The addresses that the page uses."""
+
+import asyncio
+import json
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from aiohttp import web
+
+from bot.sandbox.models import Person, Upload
+from bot.sandbox.page.actions import Impossible, Visit
+from bot.sandbox.page.crew import Crew
+from bot.sandbox.page.screen import channel_at, screen
+from bot.sandbox.people import People
+
+_STATIC = Path(__file__).with_name("static")
+_CAST = ("ana", "ben", "chloe", "dev", "eli", "fay")
+_LONGEST_WAIT = 20
+_GATHER_SECONDS = 0.05
+
+
+class Page:
+    def __init__(self, slack: People, crew: Crew) -> None:
+        self._slack = slack
+        self._crew = crew
+
+    def routes(self) -> list[web.AbstractRouteDef]:
+        return [
+            web.get("/", self._index),
+            web.get("/archives/{permalink:.*}", self._index),
+            web.static("/page/static", _STATIC),
+            web.get("/page/screen", self._screen),
+            web.post("/page/action", self._action),
+            web.get("/page/files/{file}", self._file),
+            web.get("/page/image", self._image),
+        ]
+
+    async def _index(self, _: web.Request) -> web.FileResponse:
+        for name in _CAST:
+            self._slack.person(name)
+        return web.FileResponse(_STATIC / "index.html", headers={"Cache-Control": "no-store"})
+
+    async def _screen(self, request: web.Request) -> web.Response:
+        """Answers once the workspace differs from the version that the page has drawn."""
+        query, workspace, person = request.query, self._slack.workspace, self._person(request)
+        if query.get("since") == str(workspace.version):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(workspace.changed.wait(), _LONGEST_WAIT)
+        if query.get("since"):
+            await asyncio.sleep(_GATHER_SECONDS)
+        seen = screen(self._slack, person, *(query.get(name, "") for name in ("place", "thread", "linked")))
+        return web.json_response(seen | {"person": person.name, "crew": self._crew.running})
+
+    async def _action(self, request: web.Request) -> web.Response:
+        """A form with the action as JSON, and any files."""
+        form, person = await request.post(), self._person(request)
+        uploads: dict[str, list[Upload]] = {}
+        for name, value in form.items():
+            if isinstance(value, web.FileField):
+                uploads.setdefault(name.removeprefix("file:"), []).append(Upload(value.filename, value.file.read()))
+        channel = channel_at(self._slack, person, request.query.get("place", ""))
+        try:
+            await Visit(self._slack, self._crew, person, channel, uploads).do(json.loads(str(form.get("action"))))
+        except (Impossible, json.JSONDecodeError) as problem:
+            raise web.HTTPBadRequest(text=str(problem)) from None
+        return web.Response()
+
+    async def _file(self, request: web.Request) -> web.Response:
+        """Only a picture is shown in place: any other file could be a page that runs scripts here."""
+        file = self._slack.workspace.files.get(request.match_info["file"])
+        if file is None or file.deleted:
+            raise web.HTTPNotFound
+        kind, how = (file.mimetype, "inline") if file.is_image else ("application/octet-stream", "attachment")
+        headers = {"Content-Disposition": f"{how}; filename*=UTF-8''{quote(file.name, safe='')}"}
+        return web.Response(body=file.data, content_type=kind, headers=headers)
+
+    async def _image(self, request: web.Request) -> web.Response:
+        data = self._slack.images.get(request.query.get("url", ""))
+        if data is None:
+            raise web.HTTPNotFound
+        # Browsers tell one kind of picture from another by its bytes.
+        return web.Response(body=data, content_type="image/png")
+
+    def _person(self, request: web.Request) -> Person:
+        name = request.query.get("person")
+        known = (person for person in self._slack.workspace.people.values() if person.name == name)
+        return next(known, None) or self._slack.workspace.person(_CAST[0])
