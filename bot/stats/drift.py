@@ -12,15 +12,16 @@ LEAST_ODDS = 20
 def changed_round(rounds: Sequence[tuple[float, float]], items: int) -> int | None:
     """The index of the round whose (ups, downs) most clearly disagree with all those before it, if any do.
 
-    The votes must be `items` times likelier with a change than without, since a larger shoot gives chance
-    more tries.
+    More items and more rounds give chance more tries. So the votes must be likelier with a change than
+    without by a factor of `items` times the number of earlier rounds that had votes.
     """
-    changed, needed = None, math.log(max(items, LEAST_ODDS))
+    voted = [(index, up, down) for index, (up, down) in enumerate(rounds) if up or down]
+    changed, clearest = None, 0.0
     ups = downs = 0.0
-    for index, (up, down) in enumerate(rounds):
+    for earlier, (index, up, down) in enumerate(voted):
         log_odds = _log_evidence(ups, downs) + _log_evidence(up, down) - _log_evidence(ups + up, downs + down)
-        if log_odds > needed:
-            changed, needed = index, log_odds
+        if earlier and log_odds > max(math.log(max(items, LEAST_ODDS) * earlier), clearest):
+            changed, clearest = index, log_odds
         ups, downs = ups + up, downs + down
     return changed
 

@@ -16,6 +16,7 @@ from scipy import special
 from bot.stats.counting import Array, fewer_than, span
 
 NODES = 33
+# For the last coefficients of a panel's polynomial. The error of its integral is far smaller.
 TOLERANCE = 1e-7
 NEGLIGIBLE = 1e-11
 # Beta(0.01, 0.01), the widest belief allowed, has under 1e-12 of its mass beyond this.
@@ -32,23 +33,25 @@ class Top:
     quality: float
 
 
+# One answer needs the same integral for its chances and for its stopping cost.
 @lru_cache(maxsize=8)
 def integrate_top(groups: tuple[tuple[float, float, int], ...], k: int) -> Top:
     """Each group is (α, β, how many items hold that belief), and 0 < k < the number of items."""
     alpha, beta, copies = np.array(groups, dtype=float).T
     chances, quality = np.zeros(len(groups)), 0.0
-    panels = [(_edge(alpha, beta, copies, -AXIS_END), _edge(alpha, beta, copies, AXIS_END))]
-    # Panels are taken from left to right, until whatever lies further right is surely in the top k.
-    while (left := panels[-1][0]).most >= k and left.t < AXIS_END:
-        right = panels.pop()[1]
-        if right.fewest <= k:
-            if (part := _panel(alpha, beta, copies, k, left, right)) is None:
-                middle = _edge(alpha, beta, copies, (left.t + right.t) / 2)
-                panels += [(middle, right), (left, middle)]
-                continue
+    left = _edge(alpha, beta, copies, -AXIS_END)
+    ahead = [_edge(alpha, beta, copies, AXIS_END)]
+    while ahead and left.most >= k:
+        right = ahead[-1]
+        if right.fewest > k:  # Nothing this low is in the top k.
+            left = ahead.pop()
+        elif part := _panel(alpha, beta, copies, k, left, right):
             chances += part[0]
             quality += part[1]
-        panels = panels or [(right, right)]
+            left = ahead.pop()
+        else:
+            ahead.append(_edge(alpha, beta, copies, (left.t + right.t) / 2))
+    # Anything higher still is surely in the top k.
     chances += left.above
     quality += copies @ (alpha / (alpha + beta) * _above(alpha + 1, beta, left.t))
     return Top(tuple(chances.clip(0, 1).tolist()), float(quality))
@@ -81,6 +84,7 @@ def _panel(
     alpha: Array, beta: Array, copies: Array, k: int, left: _Edge, right: _Edge
 ) -> tuple[Array, float] | None:
     """This panel's part of the chances and of the quality; None if it is too wide to tell."""
+    # Where the count falls by much more than its own spread, no polynomial will fit.
     if left.fewest - right.most > left.most - left.fewest:
         return None
     nodes, running, roughness = _rule()
@@ -89,8 +93,9 @@ def _panel(
     z = np.sinh(t)
 
     mass = left.above - right.above
+    # A belief with no mass here is wholly below the panel, or wholly above it and takes one of the places.
     here = mass > NEGLIGIBLE
-    places = k - round(copies[~here] @ right.above[~here])
+    places = k - round(float(copies[~here] @ right.above[~here]))
     log_density = np.outer(alpha[here], special.log_expit(z)) + np.outer(beta[here], special.log_expit(-z))
     density = np.exp(log_density - log_density.max(axis=1, keepdims=True)) * np.cosh(t)
     # Scaled to its known mass, a peak that falls between two nodes shows as a spike instead of vanishing.
@@ -116,4 +121,4 @@ def _rule() -> tuple[Array, Array, Array]:
     x = chebyshev.chebpts2(NODES)
     coefficients = np.linalg.inv(chebyshev.chebvander(x, NODES - 1))
     running = chebyshev.chebval(x, chebyshev.chebint(coefficients, lbnd=-1)) / 2
-    return (x + 1) / 2, running, coefficients[-3:].T
+    return (x + 1) / 2, running, coefficients[-3:].T.astype(float)
