@@ -80,9 +80,7 @@ def _above(alpha: Array, beta: Array, t: float) -> Array:
     return tail if t > 0 else 1 - tail
 
 
-def _panel(
-    alpha: Array, beta: Array, copies: Array, k: int, left: _Edge, right: _Edge
-) -> tuple[Array, float] | None:
+def _panel(alpha: Array, beta: Array, copies: Array, k: int, left: _Edge, right: _Edge) -> tuple[Array, float] | None:
     """This panel's part of the chances and of the quality; None if it is too wide to tell."""
     # Where the count falls by much more than its own spread, no polynomial will fit.
     if left.fewest - right.most > left.most - left.fewest:

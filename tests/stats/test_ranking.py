@@ -30,10 +30,7 @@ def exact_top(shapes, k):
         return sum(Fraction(c) / (power + 1) for power, c in enumerate(curve.coef))
 
     x, one = polynomial([0, 1]), polynomial([1])
-    cdfs = [
-        sum(comb(a + b - 1, j) * x**j * (one - x) ** (a + b - 1 - j) for j in range(a, a + b))
-        for a, b in shapes
-    ]
+    cdfs = [sum(comb(a + b - 1, j) * x**j * (one - x) ** (a + b - 1 - j) for j in range(a, a + b)) for a, b in shapes]
     p_top, quality = [], 0
     for item, cdf in enumerate(cdfs):
         others = set(range(len(shapes))) - {item}
