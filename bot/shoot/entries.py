@@ -1,8 +1,16 @@
 """An item as someone typed or imported it, before it has a number."""
 
+import re
 from dataclasses import dataclass
 
+from bot.shoot import limits
+from bot.shoot.errors import UserError
+from bot.shoot.text import shorten, tidy, unquote
 from bot.stats.belief import Belief
+
+_QUOTED = r"[\"“„«][^\"“”«»\n]{1,1000}[\"”“»]|(?<!\w)['‘][^'‘’\n]{1,1000}['’](?!\w)"
+_QUOTED_RUN = re.compile(rf"(?:(?:{_QUOTED})(?:[ ,;]|and )*)+")
+_BULLET = re.compile(r"^(?:[•◦▪] ?|[-*–] |[0-9]{1,4}[.)] )")
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,3 +20,37 @@ class Entry:
     colour: str = ""
     category: str = ""
     prior: Belief | None = None
+
+
+def checked_name(name: str) -> str:
+    if len(name) > limits.NAME_CHARACTERS:
+        raise UserError(
+            f"“{shorten(name, 40)}” has {len(name):,} characters, and the limit is {limits.NAME_CHARACTERS}."
+        )
+    if not name:
+        raise UserError("The name is empty.")
+    return name
+
+
+def parse_entries(text: str) -> tuple[Entry, ...]:
+    """Names apart by lines, semicolons or quotes. `Lace Balconette [WB01]` gives a code too."""
+    lines = [tidy(line) for line in text.splitlines() if tidy(line)]
+    if len(lines) > 1:
+        lines = [_BULLET.sub("", line) for line in lines]
+    names = [name for line in lines for name in _names(line) if name]
+    if len(names) > limits.SHOOT_ITEMS:
+        raise UserError(f"A shoot holds at most {limits.SHOOT_ITEMS:,} items.")
+    return tuple(map(_entry, names))
+
+
+def _names(line: str) -> list[str]:
+    if _QUOTED_RUN.fullmatch(line):
+        return [unquote(quoted) for quoted in re.findall(_QUOTED, line)]
+    return [unquote(part.strip()) for part in re.findall(rf" ?(?:{_QUOTED}) ?(?=;|$)|[^;]+", line)]
+
+
+def _entry(text: str) -> Entry:
+    name, bracket, code = text.rpartition(" [")
+    if bracket and re.fullmatch(r"[\w./-]*[0-9][\w./-]*\]", code):
+        return Entry(checked_name(unquote(name)), checked_name(code[:-1]))
+    return Entry(checked_name(text))

@@ -2,8 +2,12 @@
 
 
 class UserError(Exception):
-    """Says what is wrong in plain text and, where one exists, gives a command that would work."""
+    """Says what is wrong in plain text and, where one exists, gives a command that would work.
 
-    def __init__(self, message: str, *suggestions: str) -> None:
+    Suggestions are `runnable` when they are what the person may have meant, and not just examples.
+    """
+
+    def __init__(self, message: str, *suggestions: str, runnable: bool = False) -> None:
         super().__init__(message)
         self.suggestions = suggestions
+        self.runnable = runnable

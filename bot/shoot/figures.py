@@ -32,7 +32,7 @@ def span(belief: Belief) -> str:
 
 def chance(probability: float) -> str:
     """A whole percentage that never rounds a doubt into a certainty."""
-    if 0.995 <= probability < 1:
+    if probability >= 0.995:
         return "over 99%"
     return "under 1%" if probability < 0.005 else percent(probability, 0)
 

@@ -1,0 +1,349 @@
+"""Commands as data. Typed text, buttons and undo all make these."""
+
+from dataclasses import dataclass, field
+from datetime import time
+from typing import Literal
+
+from bot.shoot.entries import Entry
+from bot.shoot.model import Swap
+from bot.shoot.thumbs import Tally, Trials
+from bot.stats.belief import Belief
+
+
+@dataclass(frozen=True)
+class Command:
+    pass
+
+
+@dataclass(frozen=True)
+class Typed(Command):
+    """Text that is still to be read, and the item whose thread it was typed in."""
+
+    text: str
+    implied: int = 0
+
+
+# Voting
+
+
+@dataclass(frozen=True)
+class Vote(Command):
+    item: int
+    up: bool
+
+
+@dataclass(frozen=True)
+class RecordTally(Command):
+    item: int
+    trials: Trials
+
+
+@dataclass(frozen=True)
+class Press(Command):
+    """A ballot's button. In the deck, `up` is None for skip and the answer is the next ballot."""
+
+    ballot: str
+    up: bool | None
+    deck: bool = False
+
+
+@dataclass(frozen=True)
+class RetractVote(Command):
+    ballot: str
+    up: bool
+    at: str
+
+
+@dataclass(frozen=True)
+class RetractTally(Command):
+    item: int
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    id: str = ""  # empty for the latest
+
+
+@dataclass(frozen=True)
+class Next(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Todo(Command):
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class Sync(Command):
+    pass
+
+
+# Items
+
+
+@dataclass(frozen=True)
+class AddItems(Command):
+    entries: tuple[Entry, ...] = ()  # none opens the form
+
+
+@dataclass(frozen=True)
+class AdoptMessage(Command):
+    ts: str
+    thread: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Describe(Command):
+    entries: dict[int, Entry]
+
+
+@dataclass(frozen=True)
+class Drop(Command):
+    items: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Restore(Command):
+    items: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Open(Command):
+    items: tuple[int, ...] = ()  # none for all
+
+
+@dataclass(frozen=True)
+class SetPrior(Command):
+    item: int  # 0 for the shoot's default
+    prior: Belief | None
+
+
+@dataclass(frozen=True)
+class Show(Command):
+    item: int
+
+
+@dataclass(frozen=True)
+class ListItems(Command):
+    page: int = 1
+
+
+# Shots
+
+
+@dataclass(frozen=True)
+class ListShots(Command):
+    item: int
+
+
+@dataclass(frozen=True)
+class MoveShot(Command):
+    ballot: str
+    item: int
+
+
+@dataclass(frozen=True)
+class VoidShot(Command):
+    ballot: str
+    void: bool = True
+
+
+@dataclass(frozen=True)
+class AssignPhotos(Command):
+    """The picker's answer."""
+
+    source: str
+    files: tuple[str, ...]
+    item: int
+
+
+# The shoot
+
+
+@dataclass(frozen=True)
+class Start(Command):
+    name: str
+
+
+@dataclass(frozen=True)
+class Resume(Command):
+    shoot: int = 0  # 0 lists them
+
+
+@dataclass(frozen=True)
+class StartRound(Command):
+    name: str = ""
+    blind: bool = False
+    top: int = 0
+
+
+@dataclass(frozen=True)
+class CancelRound(Command):
+    round: int
+
+
+@dataclass(frozen=True)
+class Reveal(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Close(Command):
+    at: time | None = None
+    zone: str = ""
+    tomorrow: bool = False
+    minutes: float = 0
+
+
+@dataclass(frozen=True)
+class Reopen(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class SetQuestion(Command):
+    text: str
+
+
+@dataclass(frozen=True)
+class SetOwners(Command):
+    people: tuple[str, ...] = ()  # none lists them
+    add: bool = True
+
+
+@dataclass(frozen=True)
+class SetSchedule(Command):
+    at: time | None
+    weekdays: bool = False
+    zone: str = ""
+
+
+# Deciding
+
+
+@dataclass(frozen=True)
+class Report(Command):
+    """A private answer with a chart, which can be shared with the channel."""
+
+    share: bool = field(default=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Top(Report):
+    k: int = 0
+
+
+@dataclass(frozen=True)
+class Compare(Report):
+    items: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class History(Report):
+    item: int
+
+
+@dataclass(frozen=True)
+class WhatIf(Report):
+    item: int
+
+
+@dataclass(frozen=True)
+class Summary(Report):
+    pass
+
+
+@dataclass(frozen=True)
+class Board(Command):
+    on: bool = True
+
+
+@dataclass(frozen=True)
+class Pick(Command):
+    k: int | None = None  # 0 clears the target
+
+
+@dataclass(frozen=True)
+class SetSwaps(Command):
+    swaps: tuple[Swap, ...]
+
+
+@dataclass(frozen=True)
+class Confirm(Command):
+    items: tuple[int, ...] | None = None  # what the button's message showed; None for the present picks
+
+
+# Sheets and help
+
+
+@dataclass(frozen=True)
+class Import(Command):
+    """Opens the form, unless a file or pasted cells come with it."""
+
+    file: str = ""
+    cells: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An import that waits for a button: its entries, or the column that must be asked about."""
+
+    source: Import
+    entries: tuple[Entry, ...] = ()
+    role: str = ""
+    headers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class AnswerImport(Command):
+    draft: str
+    choice: int
+
+
+@dataclass(frozen=True)
+class ConfirmImport(Command):
+    draft: str
+
+
+@dataclass(frozen=True)
+class Export(Command):
+    votes: bool = False
+    format: Literal["xlsx", "csv", "json"] = "xlsx"
+
+
+@dataclass(frozen=True)
+class Help(Command):
+    everything: bool = False
+
+
+@dataclass(frozen=True)
+class Panel(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Dismiss(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """What a button holds."""
+
+    command: str  # packed
+    shoot: int = 0  # 0 for the channel's current one
+    replace: bool = False  # whether the answer takes the place of the button's message
+
+
+@dataclass(frozen=True)
+class Done:
+    """A command that someone gave, and the packed commands that reverse it."""
+
+    id: str
+    said: str
+    shoot: int
+    inverse: tuple[str, ...]

@@ -1,0 +1,240 @@
+"""A channel and its shoots, items and ballots. Values only: a change makes a new one.
+
+These fields are the stored format. Add one with a default; never rename or repurpose one.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from bot.shoot.entries import Entry
+from bot.shoot.schedule import Schedule
+from bot.shoot.text import fold, shorten
+from bot.stats.belief import Belief
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    """A reference to a file that stays in Slack."""
+
+    file: str
+    name: str
+    link: str
+    source: str  # the message that it was posted in
+    thread: str  # and that message's thread
+    by: str
+    inline: bool  # whether Slack can show it in a block
+
+
+@dataclass(frozen=True, slots=True)
+class Ballot:
+    key: str  # unique in the shoot; starts with the round
+    round: int
+    state: Literal["wanted", "posted", "deleted"] = "wanted"
+    messages: tuple[str, ...] = ()  # a deleted card that is opened again gets another
+    thread: str = ""  # the thread that its message is a reply in
+    ours: bool = True  # False where a person's own message is the ballot
+    photo: Photo | None = None
+    position: int = 0  # a shot's number within its item
+    void: bool = False
+    deferred: int = 0  # how often it was sent to the back of the line for failing to post
+
+    @property
+    def ts(self) -> str:
+        return self.messages[-1] if self.state == "posted" else ""
+
+
+@dataclass(frozen=True)
+class Item:
+    number: int
+    name: str
+    by: str
+    code: str = ""
+    colour: str = ""
+    category: str = ""
+    prior: Belief | None = None
+    dropped: bool = False
+    ballots: tuple[Ballot, ...] = ()
+
+    @cached_property
+    def title(self) -> str:
+        return f"{self.name} ({self.colour})" if self.colour else self.name
+
+    @property
+    def label(self) -> str:
+        return f"#{self.number} {shorten(self.title, 60)}"
+
+    @cached_property
+    def folded(self) -> tuple[str, str, str]:
+        """The name, title and code as they are compared."""
+        return fold(self.name), fold(self.title), fold(self.code)
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.name, self.code, self.colour, self.category, self.prior)
+
+    @property
+    def shots(self) -> list[Ballot]:
+        return [ballot for ballot in self.ballots if ballot.photo and not ballot.void]
+
+    @property
+    def newest_card(self) -> Ballot | None:
+        cards = [ballot for ballot in self.ballots if ballot.ts and not ballot.photo]
+        return max(cards, key=lambda card: card.round, default=None)
+
+    def card(self, round: int) -> Ballot:
+        """The item's card in a round. One that was never opened can hold typed votes all the same."""
+        key = f"{round}.c{self.number}"
+        return next((ballot for ballot in self.ballots if ballot.key == key), Ballot(key, round, "deleted"))
+
+    def with_ballot(self, ballot: Ballot) -> "Item":
+        return replace(self, ballots=tuple(({old.key: old for old in self.ballots} | {ballot.key: ballot}).values()))
+
+    def with_entry(self, entry: Entry) -> "Item":
+        described = replace(self, name=entry.name, code=entry.code, colour=entry.colour)
+        return replace(described, category=entry.category, prior=entry.prior)
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    name: str = ""
+    blind: bool = False
+    revealed: bool = False
+    items: tuple[int, ...] | None = None  # those that went through; None for all
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    item: int
+    into: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Shoot:
+    channel: str
+    number: int
+    owners: tuple[str, ...]
+    started: float
+    name: str = ""
+    question: str = ""
+    prior: Belief = field(default_factory=Belief)
+    rounds: tuple[Round, ...] = (Round(),)
+    closings: tuple[tuple[float, float | None], ...] = ()  # from when, until when
+    target: int = 0
+    swaps: tuple[Swap, ...] = ()
+    shortlist: tuple[int, ...] = ()
+    board: int = 0  # how many times a board was asked for; negative while it is off
+    shots_made: int = 0
+    items: Mapping[int, Item] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return shorten(self.name, 60) or (f"Shoot {self.number}" if self.number > 1 else "")
+
+    @property
+    def round(self) -> int:
+        return len(self.rounds)
+
+    def round_name(self, round: int) -> str:
+        return shorten(self.rounds[round - 1].name, 40) or f"round {round}"
+
+    def is_blind(self, round: int) -> bool:
+        return self.rounds[round - 1].blind
+
+    @cached_property
+    def sealed(self) -> frozenset[int]:
+        """The blind rounds that nobody may see yet."""
+        return frozenset(n for n, round in enumerate(self.rounds, 1) if round.blind and not round.revealed)
+
+    def is_closed(self, at: float) -> bool:
+        return any(start <= at < (end or math.inf) for start, end in self.closings)
+
+    @cached_property
+    def live(self) -> list[Item]:
+        return [item for item in self.items.values() if not item.dropped]
+
+    @cached_property
+    def in_round(self) -> list[Item]:
+        """The items being judged now: those that went through, and any opened since."""
+        if (through := self.rounds[-1].items) is None:
+            return self.live
+        numbers = set(through)
+        return [item for item in self.live if item.number in numbers or item.card(self.round).state != "deleted"]
+
+    @cached_property
+    def named(self) -> Mapping[str, list[Item]]:
+        """Items by folded name, title and code."""
+        index: dict[str, list[Item]] = {}
+        for item in self.items.values():
+            for text in set(item.folded) - {""}:
+                index.setdefault(text, []).append(item)
+        return index
+
+    @cached_property
+    def ballots(self) -> Mapping[str, tuple[Item, Ballot]]:
+        return {ballot.key: (item, ballot) for item in self.items.values() for ballot in item.ballots}
+
+    def with_items(self, items: Iterable[Item]) -> "Shoot":
+        return replace(self, items={**self.items, **{item.number: item for item in items}})
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a vote belongs."""
+
+    shoot: Shoot
+    item: Item
+    ballot: Ballot
+
+    def with_ballot(self, ballot: Ballot) -> Shoot:
+        return self.shoot.with_items([self.item.with_ballot(ballot)])
+
+
+@dataclass(frozen=True)
+class Channel:
+    id: str
+    current: int = 0
+    schedule: Schedule | None = None
+    shoots: Mapping[int, Shoot] = field(default_factory=dict)
+
+    @property
+    def shoot(self) -> Shoot | None:
+        return self.shoots.get(self.current)
+
+    def place(self, ts: str) -> Place | None:
+        """The ballot that a message is, or was until it was deleted."""
+        return self._messages.get(ts)
+
+    def ballot(self, shoot: int, key: str) -> Place | None:
+        found = self.shoots[shoot].ballots.get(key) if shoot in self.shoots else None
+        return Place(self.shoots[shoot], *found) if found else None
+
+    @property
+    def wanted(self) -> list[Place]:
+        """The ballots that are still to be posted."""
+        return [place for place in self._places if place.ballot.state == "wanted"]
+
+    def shots_from(self, ts: str) -> list[Place]:
+        return self._sources.get(ts, [])
+
+    def with_shoot(self, shoot: Shoot) -> "Channel":
+        return replace(self, shoots={**self.shoots, shoot.number: shoot})
+
+    @cached_property
+    def _places(self) -> list[Place]:
+        return [Place(shoot, *pair) for shoot in self.shoots.values() for pair in shoot.ballots.values()]
+
+    @cached_property
+    def _messages(self) -> dict[str, Place]:
+        return {ts: place for place in self._places for ts in place.ballot.messages}
+
+    @cached_property
+    def _sources(self) -> dict[str, list[Place]]:
+        sources: dict[str, list[Place]] = {}
+        for place in self._places:
+            if place.ballot.photo:
+                sources.setdefault(place.ballot.photo.source, []).append(place)
+        return sources

@@ -1,0 +1,30 @@
+"""An item's shots, best first."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.shoot.model import Ballot, Item
+from bot.shoot.thumbs import Observation
+from bot.stats.belief import Belief
+
+
+@dataclass(slots=True)
+class ShotResult:
+    shot: Ballot
+    file_name: str
+    up: int = 0
+    down: int = 0
+
+    @property
+    def mean(self) -> float:
+        return Belief().after(self.up, self.down).mean
+
+
+def best_shots(item: Item, observations: Iterable[Observation]) -> list[ShotResult]:
+    """By mean, with those that nobody has voted on last."""
+    results = {shot.key: ShotResult(shot, shot.photo.name) for shot in item.shots if shot.photo}
+    for observation in observations:
+        if result := results.get(observation.ballot):
+            result.up += observation.up
+            result.down += observation.down
+    return sorted(results.values(), key=lambda result: (not result.up + result.down, -result.mean))
