@@ -1,0 +1,161 @@
+"""One change of state, gathered step by step and then applied by one script."""
+
+import json
+import secrets
+from dataclasses import replace
+
+from bot.shoot.codec import encode, pack
+from bot.shoot.commands import Done
+from bot.shoot.model import Channel, Place
+from bot.shoot.thumbs import Snapshot, Tally, direction
+from bot.store import work
+from bot.store.consequences import Transfer, consequences
+from bot.store.docs import changed_docs
+from bot.store.keys import VOID, Key, Keys
+
+DAY = 24 * 3600
+UNDO_DEPTH = 20
+
+
+class Stale(Exception):
+    """The channel changed after this change was decided. Nothing was written; decide again."""
+
+
+class Repeat(Exception):
+    """This change has been applied before. Nothing was written."""
+
+
+class Change:
+    def __init__(self, keys: Keys, channel: Channel, revision: str) -> None:
+        self.keys = keys
+        self.channel = channel
+        self._revision = revision
+        self._positions = {keys.docs(channel.id): 1}
+        self._steps: list[tuple[str, list[int], list[object]]] = []
+        self._once = 0
+
+    def script_input(self) -> tuple[list[Key], str, int, str]:
+        return list(self._positions), self._revision, self._once, json.dumps(self._steps)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._steps
+
+    def step(self, name: str, *arguments: object) -> None:
+        """A Redis command, or a step of commit.lua."""
+        keyed = [index for index, argument in enumerate(arguments, 1) if type(argument) is Key]
+        plain = list(arguments)
+        for index in keyed:
+            plain[index - 1] = self._position(arguments[index - 1])  # type: ignore[arg-type]
+        self._steps.append((name, keyed, plain))
+
+    def once(self, name: str, days: int = 2) -> None:
+        """Makes the whole change a Repeat if one of this name has been applied. Slack retries for a day."""
+        self._once = self._position(self.keys.memo(self.channel.id, f"once:{name}"))
+        self.remember(f"once:{name}", "1", days * DAY)
+
+    def remember(self, name: str, value: str, seconds: int = DAY) -> None:
+        self.step("SET", self.keys.memo(self.channel.id, name), value, "EX", seconds)
+
+    def mark(self, job: work.Job, delay: float = 0, lead: float = 0) -> None:
+        """Makes a job due. `lead` puts it ahead of those that have waited for fewer seconds than that."""
+        self.step("mark", *self._queue(type(job)), pack(job), delay, lead)
+
+    def doubt(self, job: work.Job, about: str = "") -> None:
+        """Runs a job again, without trusting its record of what Slack shows (if that is the message `about`)."""
+        self.remember(f"doubt:{pack(job)}", f"{about} {secrets.token_hex(4)}")
+        self.mark(job)
+
+    def revise(self, after: Channel) -> None:
+        if after is not self.channel:
+            self.save(after)
+
+    def save(self, after: Channel) -> None:
+        """Stores a changed channel, with the jobs and the moves of votes that follow from the change."""
+        docs = self.keys.docs(after.id)
+        for name, doc in changed_docs(self.channel, after):
+            self.step("HSET", docs, name, doc)
+        # Random, so that a revision never comes round again after an erase, a restore or a failover.
+        self.step("HSET", docs, "revision", secrets.token_hex(8))
+        self.step("SADD", self.keys.channels, after.id)
+        for consequence in consequences(self.channel, after):
+            if isinstance(consequence, Transfer):
+                shoot, ballot, origin, goal = consequence
+                votes = (self.keys.votes(after.id, shoot, item) for item in (origin, goal))
+                self.step("transfer", *votes, self.keys.counts(after.id, shoot), origin, goal, ballot)
+            else:
+                self.mark(consequence)
+        self.channel = after
+
+    def reaction(self, place: Place, person: str, ts: str, emoji: str, *, on: bool, at: str, late: bool) -> None:
+        name = ("~" if late else "") + _thumb_name(emoji) + _suffix(place, ts)
+        self.step("thumb", name, at if on else f"-{at}", *self._counting(place, person))
+
+    def vote(self, place: Place, person: str, *, up: bool, at: str, on: bool = True) -> None:
+        """A typed or pressed thumb. Each is a fact of its own, so undoing one brings back the one before."""
+        self.step("thumb", f"{'+' if up else '-'}@{at}", at if on else f"-{at}", *self._counting(place, person))
+
+    def snapshot(self, place: Place, person: str, snapshot: Snapshot) -> None:
+        suffix = _suffix(place, place.ballot.ts)
+        held = [_thumb_name(emoji) + suffix for emoji in snapshot.held.get(person, [])]
+        partial = "".join("+" if up else "-" for up in snapshot.partial)
+        self.step("snapshot", held, partial, suffix, f"{snapshot.at:.6f}", *self._counting(place, person))
+
+    def tally(self, place: Place, tally: Tally) -> None:
+        """Adds a tally or, if it is marked undone, takes it back. The log keeps it either way."""
+        log = self.keys.tallies(self.channel.id, place.shoot.number, place.item.number)
+        before, sign = (encode(replace(tally, undone=False)), -1) if tally.undone else ("", 1)
+        counting = self._counting(place, tally.person)
+        self.step("tally", log, tally.id, before, encode(tally), sign * tally.up, sign * tally.down, *counting)
+
+    def skip(self, place: Place, person: str) -> None:
+        skipped = self.keys.memo(self.channel.id, f"skipped:{place.shoot.number}:{person}")
+        self.step("SADD", skipped, place.ballot.key)
+        self.step("EXPIRE", skipped, 7 * DAY)
+
+    def show(self, shoot: int, name: str, value: object) -> None:
+        """Records what Slack shows of a shoot: an item's chart, the board or the last summary."""
+        self.step("HSET", self.keys.shown(self.channel.id, shoot), name, encode(value))
+
+    def push_undo(self, person: str, done: Done) -> None:
+        stack = self.keys.memo(self.channel.id, f"undo:{person}")
+        self.step("LPUSH", stack, encode(done))
+        self.step("LTRIM", stack, 0, UNDO_DEPTH - 1)
+        self.step("EXPIRE", stack, 7 * DAY)
+
+    def pop_undo(self, person: str, done: Done) -> None:
+        self.step("LREM", self.keys.memo(self.channel.id, f"undo:{person}"), 1, encode(done))
+
+    def _position(self, key: Key) -> int:
+        return self._positions.setdefault(key, len(self._positions) + 1)
+
+    def _queue(self, kind: type[work.Job]) -> tuple[Key, Key, Key]:
+        outbox = self.keys.outbox
+        return outbox("due", kind.__name__), outbox("order", kind.__name__), outbox("bell")
+
+    def _counting(self, place: Place, person: str) -> tuple[object, ...]:
+        """The arguments of `count` in commit.lua."""
+        keys, shoot = self.keys, (self.channel.id, place.shoot.number)
+        item = VOID if place.ballot.void else place.item.number
+        return (
+            keys.votes(*shoot, item),
+            keys.counts(*shoot),
+            keys.judged(*shoot, person),
+            keys.people(*shoot, place.ballot.round),
+            keys.touched(*shoot),
+            *self._queue(work.RefreshChart),
+            item,
+            person,
+            place.ballot.key,
+            pack(work.RefreshChart(*shoot, place.item.number)),
+        )
+
+
+def _thumb_name(emoji: str) -> str:
+    return ("+" if direction(emoji) else "-") + emoji
+
+
+def _suffix(place: Place, ts: str) -> str:
+    """Keeps apart the thumbs on a deleted message and those on the one that replaced it."""
+    index = place.ballot.messages.index(ts)
+    return f"#{index}" if index else ""

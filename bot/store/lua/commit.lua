@@ -1,0 +1,94 @@
+-- Applies one change of state, whole or not at all.
+-- KEYS[1]  the channel's docs; then every key that a step names by its position
+-- ARGV[1]  the revision of the docs that the change was decided on, or * for any
+-- ARGV[2]  the position of a key that is set by this change and so shows a repeat, or 0
+-- ARGV[3]  JSON steps: [name, which arguments are key positions, arguments]. Capitals name a Redis command
+-- Returns 'repeat', 'stale', 'contested' (applied, but see reconcile) or 'done'.
+
+if ARGV[2] ~= '0' and redis.call('EXISTS', KEYS[tonumber(ARGV[2])]) == 1 then return 'repeat' end
+if ARGV[1] ~= '*' and (redis.call('HGET', KEYS[1], 'revision') or '') ~= ARGV[1] then return 'stale' end
+
+local outcome = 'done'
+local steps = {}
+
+-- `lead` seconds let a job overtake others, but never one that has waited longer than this.
+local LONGEST_OVERTAKEN = 120
+
+function steps.mark(due, order, bell, job, delay, lead)
+  if redis.call('ZADD', due, 'LT', 'CH', now + delay, job) == 1 and redis.call('LLEN', bell) == 0 then
+    redis.call('RPUSH', bell, 1)
+  end
+  if lead > 0 then
+    local place = tonumber(redis.call('ZSCORE', order, job) or now)
+    redis.call('ZADD', order, 'LT', math.max(place - lead, now - LONGEST_OVERTAKEN), job)
+  end
+end
+
+-- Changes one person's facts on a ballot. If the counts move, so does the chart: each vote brings its turn
+-- nearer, the more so the fewer people its figures rest on.
+local function count(change, votes, counts, seen, people, touched, due, order, bell, item, person, ballot, chart)
+  local has_judged
+  local voters = edit(votes, counts, item, person, function(record)
+    local facts = record[ballot] or {}
+    change(facts)
+    facts['='] = vote(facts)
+    record[ballot], has_judged = next(facts) and facts or nil, judged(facts)
+  end)
+  if voters then
+    redis.call(has_judged and 'SADD' or 'SREM', seen, ballot)
+    redis.call('ZADD', people, now, person)
+    redis.call('ZADD', touched, now, item)
+    steps.mark(due, order, bell, chart, 0, 6 + 12 / (voters + 2))
+  end
+end
+
+function steps.thumb(name, stamp, ...)
+  count(function(facts) note(facts, name, stamp) end, ...)
+end
+
+function steps.snapshot(held, partial, suffix, at, ...)
+  count(function(facts)
+    if reconcile(facts, held, partial, suffix, at) then outcome = 'contested' end
+  end, ...)
+end
+
+-- Adds to a person's tallies if the log's entry is still `before`, which is empty for a new tally.
+function steps.tally(log, id, before, after, up, down, ...)
+  if (redis.call('HGET', log, id) or '') ~= before then return end
+  redis.call('HSET', log, id, after)
+  count(function(facts)
+    local tally = facts.tally or {0, 0}
+    facts.tally = {tally[1] + up, tally[2] + down}
+  end, ...)
+end
+
+-- Moves everyone's facts on a shot from one item to another.
+function steps.transfer(from_votes, to_votes, counts, from, to, ballot)
+  for _, person in ipairs(redis.call('HKEYS', from_votes)) do
+    local facts
+    edit(from_votes, counts, from, person, function(record) facts, record[ballot] = record[ballot], nil end)
+    if facts then edit(to_votes, counts, to, person, function(record) record[ballot] = facts end) end
+  end
+end
+
+-- Erases one person's record of an item.
+function steps.forget(votes, counts, item, person)
+  edit(votes, counts, item, person, function(record)
+    for ballot in pairs(record) do record[ballot] = nil end
+  end)
+end
+
+function steps.rename(from, to)
+  if redis.call('EXISTS', from) == 1 then redis.call('RENAME', from, to) end
+end
+
+for _, step in ipairs(cjson.decode(ARGV[3])) do
+  local arguments = step[3]
+  for _, position in ipairs(step[2]) do arguments[position] = KEYS[arguments[position]] end
+  if steps[step[1]] then
+    steps[step[1]](unpack(arguments))
+  else
+    redis.call(step[1], unpack(arguments))
+  end
+end
+return outcome

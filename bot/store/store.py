@@ -1,0 +1,173 @@
+"""Reads a workspace's channels and commits changes to them."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from bot.shoot.codec import decode, pack
+from bot.shoot.commands import Done
+from bot.shoot.model import Channel, Shoot
+from bot.store import work
+from bot.store.change import Change, Repeat, Stale
+from bot.store.connection import Client, Script, StoreDown, UnfitStore
+from bot.store.docs import Loaded
+from bot.store.keys import FORMAT, VOID, Key, Keys
+
+T = TypeVar("T")
+CACHED_CHANNELS = 64
+
+
+async def workspaces(redis: Client) -> list[str]:
+    """The ids of those that have a store in this Redis."""
+    stamps = redis.scan_iter(match=Keys("*").format, count=10_000)
+    return sorted({key[key.index("{") + 1 : key.index("}")] async for key in stamps})
+
+
+class Store:
+    def __init__(self, redis: Client, team: str) -> None:
+        self.redis = redis
+        self.keys = Keys(team)
+        self._commit = Script(redis, "clock", "counting", "commit")
+        self._cache: dict[str, Loaded] = {}
+        self._loading = asyncio.Lock()
+
+    async def prepare(self) -> None:
+        """Refuses a Redis that could lose or misread votes, and stamps a new store with its format."""
+        info = await self.redis.execute_command("INFO", **self._our_node())
+        if tuple(map(int, str(info["redis_version"]).split(".")[:2])) < (6, 2):
+            raise UnfitStore(f"REDIS_URL names Redis {info['redis_version']}; Thumbwise needs 6.2 or newer.")
+        if info.get("maxmemory") and info["maxmemory_policy"] != "noeviction":
+            raise UnfitStore(
+                f"REDIS_URL names a Redis that may evict votes: its maxmemory-policy is "
+                f"{info['maxmemory_policy']}. Set it to noeviction."
+            )
+        await self.check_format()
+        await self.redis.set(self.keys.format, FORMAT, nx=True)
+
+    async def check_format(self) -> None:
+        if (found := int(await self.redis.get(self.keys.format) or FORMAT)) > FORMAT:
+            raise UnfitStore(f"The store has format {found}, and this Thumbwise reads up to {FORMAT}. Upgrade it.")
+
+    def _our_node(self) -> dict[str, object]:
+        """On a cluster, sends a command that has no key to the node that holds the workspace."""
+        if hasattr(self.redis, "get_node_from_key"):
+            return {"target_nodes": self.redis.get_node_from_key(self.keys.format)}
+        return {}
+
+    async def answers(self) -> bool:
+        with suppress(*StoreDown):
+            await self.redis.set(self.keys.format, FORMAT, nx=True)  # a write, which a full or read-only Redis refuses
+            return True
+        return False
+
+    async def channels(self) -> list[str]:
+        return sorted(await self.redis.smembers(self.keys.channels))
+
+    async def channel(self, id: str) -> Channel:
+        return (await self._load(id)).channel
+
+    async def shoot(self, channel: str, number: int) -> Shoot | None:
+        return (await self.channel(channel)).shoots.get(number)
+
+    async def begin(self, channel: str) -> Change:
+        """A change that holds only if the channel is still as it is now."""
+        loaded = await self._load(channel)
+        return Change(self.keys, loaded.channel, loaded.revision)
+
+    def errand(self, channel: str) -> Change:
+        """A change that depends on nothing in the channel."""
+        return Change(self.keys, Channel(channel), "*")
+
+    async def commit(self, change: Change) -> str:
+        outcome: str = await self._commit(*change.script_input())
+        if outcome == "stale":
+            raise Stale
+        if outcome == "repeat":
+            raise Repeat
+        return outcome
+
+    async def update(self, channel: str, decide: Callable[[Change], T]) -> T:
+        """Commits what `decide` gathers, deciding again if the channel changed meanwhile.
+
+        The first try uses the channel as it was last seen, so a vote is usually one round trip.
+        """
+        loaded = self._cache.get(channel) or await self._load(channel)
+        while True:
+            change = Change(self.keys, loaded.channel, loaded.revision)
+            result = decide(change)
+            with suppress(Stale):
+                await self.commit(change)
+                return result
+            loaded = await self._load(channel)
+
+    async def mark(self, job: work.Job, delay: float = 0, once: str = "") -> None:
+        change = self.errand(job.channel)
+        if once:
+            change.once(once)
+        change.mark(job, delay)
+        with suppress(Repeat):
+            await self.commit(change)
+
+    async def remember(self, channel: str, name: str, value: str, seconds: int, *, first_wins: bool = False) -> str:
+        """Keeps a memo, and returns the value that it now has."""
+        key = self.keys.memo(channel, name)
+        return (
+            value if await self.redis.set(key, value, ex=seconds, nx=first_wins) else await self.recall(channel, name)
+        )
+
+    async def recall(self, channel: str, name: str) -> str:
+        return await self.redis.get(self.keys.memo(channel, name)) or ""
+
+    async def shown(self, shoot: Shoot, name: str, kind: type[T]) -> T | None:
+        raw = await self.redis.hget(self.keys.shown(shoot.channel, shoot.number), name)
+        return decode(kind, raw) if raw else None
+
+    async def doubt(self, job: work.Job) -> str:
+        """See Change.doubt."""
+        return await self.recall(job.channel, f"doubt:{pack(job)}")
+
+    async def secret(self) -> str:
+        """Signs chart URLs. It lives here so that they outlast any token."""
+        await self.redis.set(self.keys.secret, secrets.token_hex(32), nx=True)
+        return str(await self.redis.get(self.keys.secret))
+
+    async def keys_of(self, channel: Channel) -> list[Key]:
+        """Every key that may hold something lasting of a channel."""
+        keys, found = self.keys, [self.keys.docs(channel.id)]
+        for shoot in channel.shoots.values():
+            address = channel.id, shoot.number
+            rounds = [keys.people(*address, round) for round in range(1, shoot.round + 1)]
+            people = {person for key in rounds for person in await self.redis.zrange(key, 0, -1)}
+            found += [keys.counts(*address), keys.touched(*address), keys.shown(*address), *rounds]
+            found += [keys.judged(*address, person) for person in sorted(people)]
+            found += [kind(*address, item) for item in (VOID, *shoot.items) for kind in (keys.votes, keys.tallies)]
+        return found
+
+    async def undoable(self, channel: str, person: str) -> list[Done]:
+        """Newest first."""
+        return [decode(Done, raw) for raw in await self.redis.lrange(self.keys.memo(channel, f"undo:{person}"), 0, -1)]
+
+    async def commands_this_minute(self, person: str) -> int:
+        """Counts one more."""
+        key = self.keys.of("commands", person, int(time.time() // 60))
+        used, _ = await self.redis.pipeline(transaction=False).incr(key).expire(key, 120).execute()
+        return int(used)
+
+    async def _load(self, id: str) -> Loaded:
+        docs = self.keys.docs(id)
+        revision = await self.redis.hget(docs, "revision") or ""
+        loaded = self._cache.get(id) or Loaded(Channel(id))
+        if loaded.revision != revision:
+            async with self._loading:  # a burst of votes after a change decodes it once
+                loaded = self._cache.get(id) or loaded
+                if loaded.revision != revision:
+                    loaded = loaded.refreshed(await self.redis.hgetall(docs))
+                    self._cache[id] = loaded
+        self._cache.pop(id, None)
+        self._cache[id] = loaded
+        if len(self._cache) > CACHED_CHANNELS:
+            del self._cache[next(iter(self._cache))]
+        return loaded
