@@ -1,0 +1,128 @@
+"""Calls to Slack's Web API, each at its method's pace."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from bot.slack.errors import Revoked, Throttled, Unavailable, classify
+
+# Calls a minute that Slack guarantees. Any other method gets 50.
+_RATES = {
+    "chat.postMessage": 60,
+    "auth.test": 100,
+    "chat.postEphemeral": 100,
+    "users.info": 100,
+    "pins.add": 20,
+}
+_RATES |= dict.fromkeys(("files.getUploadURLExternal", "files.completeUploadExternal", "files.info"), 100)
+_RATES |= dict.fromkeys(("views.open", "views.publish"), 100)
+PATIENCE = 10  # seconds that a job waits for a turn before it gives its place to another
+
+
+class Turns(Protocol):
+    async def book(self, method: str, interval: float, burst: int, patience: float) -> float: ...
+    async def stay_away(self, method: str, seconds: float) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    team: str
+    user: str
+    bot: str
+    name: str
+    url: str  # the workspace's address, which permalinks start with
+    scopes: frozenset[str]
+
+
+def web_client(token: str, url: str, session: aiohttp.ClientSession) -> AsyncWebClient:
+    # The SDK's own retries could post twice.
+    return AsyncWebClient(token, base_url=url, session=session, retry_handlers=[])
+
+
+async def identify(client: AsyncWebClient) -> Identity:
+    answer = await send(client, "auth.test")
+    scopes = frozenset(scope.strip() for scope in answer.headers.get("x-oauth-scopes", "").split(",")) - {""}
+    url = answer["url"].rstrip("/") + "/"
+    return Identity(answer["team_id"], answer["user_id"], answer.get("bot_id", ""), answer["user"], url, scopes)
+
+
+async def send(client: AsyncWebClient, method: str, **arguments: Any) -> AsyncSlackResponse:
+    with network(method):
+        try:
+            answer: AsyncSlackResponse = await getattr(client, method.replace(".", "_"))(**arguments)
+        except SlackApiError as error:
+            status = getattr(error.response, "status_code", 500)
+            if status == 429:
+                raise Throttled(method, float(error.response.headers.get("Retry-After", 30))) from None
+            if status >= 500 or not isinstance(error.response.data, dict):
+                raise Unavailable(method, f"HTTP {status}") from None
+            raise classify(method, error.response.get("error", f"HTTP {status}")) from None
+    return answer
+
+
+@contextmanager
+def network(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (aiohttp.ClientError, TimeoutError) as error:
+        # Only the error's type: its text can hold a signed URL.
+        raise Unavailable(what, type(error).__name__) from None
+
+
+class Api:
+    def __init__(self, client: AsyncWebClient, identity: Identity, turns: Turns, pace: float) -> None:
+        assert client.session
+        self.client = client
+        self.session = client.session
+        self.identity = identity
+        self.pace = pace
+        self.revoked = False
+        self._turns = turns
+
+    def interval(self, method: str) -> float:
+        return 60 / _RATES.get(method, 50) / self.pace
+
+    async def book(self, method: str, channel: str = "") -> float:
+        """Takes the method's next turn, and returns when it is by the event loop's clock."""
+        burst = 2 if method == "chat.postMessage" else _RATES.get(method, 50) // 15
+        wait = await self._turns.book(_bucket(method, channel), self.interval(method), burst, PATIENCE)
+        if wait > PATIENCE:
+            raise Throttled(method, wait - PATIENCE / 2)
+        return asyncio.get_running_loop().time() + wait
+
+    async def is_authorised(self) -> bool:
+        return not self.revoked
+
+    async def socket_url(self, app_token: str) -> str:
+        return str((await send(self.client, "apps.connections.open", app_token=app_token))["url"])
+
+    async def wait(self, turn: float) -> None:
+        await asyncio.sleep(turn - asyncio.get_running_loop().time())
+
+    async def call(self, method: str, turn: float | None = None, /, **arguments: Any) -> AsyncSlackResponse:
+        """Waits for `turn`, or books one. A listener, which can't wait, passes 0."""
+        channel = arguments.get("channel", "")
+        if turn is None:
+            turn = await self.book(method, channel)
+        await self.wait(turn)
+        try:
+            answer = await send(self.client, method, **arguments)
+        except Throttled as throttled:
+            await self._turns.stay_away(_bucket(method, channel), throttled.seconds)
+            raise
+        except Revoked:
+            self.revoked = True
+            raise
+        self.revoked = False
+        return answer
+
+
+def _bucket(method: str, channel: str) -> str:
+    return f"{method}:{channel}" if method == "chat.postMessage" else method

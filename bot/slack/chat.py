@@ -1,0 +1,160 @@
+"""Messages and the reactions on them."""
+
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from bot.shoot.thumbs import Snapshot, direction
+from bot.slack.api import Api, network
+from bot.slack.errors import Gone, Refused, Unavailable
+
+Payload = Mapping[str, Any]
+_PLAIN = {"parse": "none", "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
+
+
+class Chat:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+
+    async def post(self, channel: str, message: Payload, tag: str, thread: str = "") -> str:
+        """Returns the new message's ts. `find` knows it by its tag."""
+        # The tag is also a block id, as Slack may ignore metadata of a type that it has not been told of.
+        first, *rest = message["blocks"]
+        answer = await self._api.call(
+            "chat.postMessage",
+            channel=channel,
+            thread_ts=thread or None,
+            text=message["text"],
+            blocks=[{**first, "block_id": tag}, *rest],
+            metadata={"event_type": "thumbwise_post", "event_payload": {"tag": tag}},
+            **_PLAIN,
+        )
+        if thread and not answer["message"].get("thread_ts"):  # the parent has gone, so it went to the channel
+            await self.delete(channel, answer["ts"])
+            raise Gone("chat.postMessage", "thread_not_found")
+        return str(answer["ts"])
+
+    async def find(self, channel: str, tag: str, thread: str, since: float) -> str:
+        async for message in self.history(channel, thread, since):
+            tags = [message.get("metadata", {}).get("event_payload", {}).get("tag")]
+            tags += [block.get("block_id") for block in message.get("blocks", [])[:1]]
+            if tag in tags and message.get("user") == self._api.identity.user:
+                return str(message["ts"])
+        return ""
+
+    async def history(self, channel: str, thread: str, since: float) -> AsyncIterator[Payload]:
+        """A channel's messages or, given a thread, its replies."""
+        method, parent = ("conversations.replies", {"ts": thread}) if thread else ("conversations.history", {})
+        cursor = None
+        while cursor != "":
+            page = await self._api.call(
+                method,
+                channel=channel,
+                oldest=f"{since:.6f}",
+                limit=999,
+                cursor=cursor,
+                include_all_metadata=True,
+                **parent,
+            )
+            for message in page["messages"]:
+                yield message
+            cursor = (page.get("response_metadata") or {}).get("next_cursor") or ""
+
+    async def edit(
+        self,
+        channel: str,
+        ts: str,
+        message: Payload,
+        files: Sequence[str] | None = None,
+        turn: float | None = None,
+    ) -> list[str]:
+        """`files` replaces the attachments. Returns those that Slack says the message now has."""
+        answer = await self._api.call(
+            "chat.update", turn, channel=channel, ts=ts, file_ids=files, parse="none", **message
+        )
+        return [file["id"] for file in (answer.get("message") or {}).get("files", [])]
+
+    async def delete(self, channel: str, ts: str) -> None:
+        with suppress(Gone):
+            await self._api.call("chat.delete", channel=channel, ts=ts)
+
+    async def pin(self, channel: str, ts: str) -> None:
+        with _unless("already_pinned"):
+            await self._api.call("pins.add", channel=channel, timestamp=ts)
+
+    async def whisper(self, channel: str, person: str, message: Payload, thread: str = "") -> None:
+        with _unless("user_not_in_channel"):
+            await self._api.call(
+                "chat.postEphemeral",
+                channel=channel,
+                user=person,
+                thread_ts=thread or None,
+                parse="none",
+                **message,
+            )
+
+    async def direct(self, person: str, message: Payload) -> str:
+        """Writes to a person, and returns the conversation's id."""
+        return str((await self._api.call("chat.postMessage", channel=person, **message, **_PLAIN))["channel"])
+
+    async def respond(self, url: str, message: Payload, thread: str = "", *, replace: bool = False) -> None:
+        """Answers a button. A message without blocks removes the one that the button was in."""
+        body = {**message, "response_type": "ephemeral", "replace_original": replace}
+        if thread and not replace:
+            body["thread_ts"] = thread
+        with network("response_url"):
+            async with self._api.session.post(
+                url, json=body if message["blocks"] else {"delete_original": True}
+            ) as answer:
+                if not answer.ok:
+                    kind = Unavailable if answer.status >= 500 or answer.status == 429 else Refused
+                    raise kind("response_url", f"HTTP {answer.status}")
+
+    async def open_form(self, trigger: str, view: Payload) -> None:
+        await self._api.call("views.open", 0, trigger_id=trigger, view=view)
+
+    async def publish_home(self, person: str, message: Payload) -> None:
+        await self._api.call("views.publish", user_id=person, view={"type": "home", "blocks": message["blocks"]})
+
+    async def add_thumbs(self, channel: str, ts: str) -> None:
+        for name in ("+1", "-1"):
+            # The thumbs are a convenience: without them, people add their own.
+            with _unless(
+                "already_reacted",
+                "too_many_emoji",
+                "too_many_reactions",
+                "thread_locked",
+                "message_not_found",
+            ):
+                await self._api.call("reactions.add", channel=channel, timestamp=ts, name=name)
+
+    async def thumbs(self, channel: str, ts: str) -> Snapshot:
+        turn = await self._api.book("reactions.get")
+        await self._api.wait(turn)
+        asked = time.time()
+        answer = await self._api.call("reactions.get", turn, channel=channel, timestamp=ts, full=True)
+        if answer["message"].get("subtype") == "tombstone":
+            raise Gone("reactions.get", "message_not_found")
+        if date := answer.headers.get("Date"):
+            # Events carry Slack's time. If our clock is ahead of it, the snapshot must not pass for newer.
+            asked = min(asked, parsedate_to_datetime(date).timestamp() - (time.time() - asked))
+        held: dict[str, list[str]] = {}
+        partial = set()
+        for reaction in answer["message"].get("reactions", []):
+            if (up := direction(reaction["name"])) is not None:
+                if len(reaction["users"]) < reaction["count"]:
+                    partial.add(up)
+                for person in set(reaction["users"]) - {self._api.identity.user}:
+                    held.setdefault(person, []).append(reaction["name"])
+        return Snapshot(held, frozenset(partial), asked)
+
+
+@contextmanager
+def _unless(*harmless: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.code not in harmless:
+            raise

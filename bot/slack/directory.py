@@ -1,0 +1,95 @@
+"""What Slack knows of people and channels."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from bot.slack.api import Api
+from bot.slack.errors import Refused, SlackTrouble, Unreachable
+
+_FRESH_SECONDS = 60
+_LISTENER_SECONDS = 1  # a command makes at most two look-ups, and has 3 seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    admin: bool = False
+    zone: str = ""
+
+
+class Directory:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._answers: dict[str, Mapping[str, Any]] = {}
+        self._expiry = 0.0
+
+    async def person(self, id: str) -> Person:
+        """If Slack can't say in time, nobody special."""
+        try:
+            user = await self._look_up("users.info", "user", id)
+        except (SlackTrouble, TimeoutError):
+            return Person()
+        return Person(bool(user.get("is_admin") or user.get("is_owner")), _known_zone(user.get("tz") or ""))
+
+    async def name(self, id: str) -> str:
+        """For a job: it waits its turn."""
+        with suppress(Refused):
+            user = (await self._api.call("users.info", user=id))["user"]
+            return str(user.get("real_name") or user.get("name") or "")
+        return ""
+
+    async def can_post(self, channel: str) -> bool | None:
+        """None if Slack can't say in time."""
+        if channel.startswith("D"):
+            return False
+        try:
+            info = await self._look_up("conversations.info", "channel", channel)
+        except Unreachable:
+            return False
+        except (SlackTrouble, TimeoutError) as trouble:
+            # A group DM needs a scope that we don't ask for.
+            return False if getattr(trouble, "code", "") == "missing_scope" else None
+        if not (usable := bool(info.get("is_member")) and not info.get("is_archived")):
+            self.forget(channel)
+        return usable
+
+    async def creator(self, channel: str) -> str:
+        return str((await self._look_up("conversations.info", "channel", channel)).get("creator") or "")
+
+    def forget(self, id: str) -> None:
+        self._answers.pop(id, None)
+
+    async def channels_of(self, person: str) -> dict[str, str]:
+        """The names of the channels that a person is in, by id."""
+        channels: dict[str, str] = {}
+        cursor = None
+        while cursor != "":
+            page = await self._api.call(
+                "users.conversations",
+                user=person,
+                types="public_channel,private_channel",
+                limit=999,
+                cursor=cursor,
+            )
+            channels |= {channel["id"]: channel["name"] for channel in page["channels"]}
+            cursor = (page.get("response_metadata") or {}).get("next_cursor") or ""
+        return channels
+
+    async def _look_up(self, method: str, kind: str, id: str) -> Mapping[str, Any]:
+        if time.monotonic() > self._expiry:
+            self._answers, self._expiry = {}, time.monotonic() + _FRESH_SECONDS
+        if (answer := self._answers.get(id)) is None:
+            async with asyncio.timeout(_LISTENER_SECONDS):
+                answer = self._answers[id] = (await self._api.call(method, 0, **{kind: id}))[kind]
+        return answer
+
+
+def _known_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (ZoneInfoNotFoundError, ValueError):
+        return ""

@@ -1,0 +1,156 @@
+"""The pieces that messages are made of, and the one place that escapes text.
+
+Words travel as rich text or plain text, which Slack shows letter for letter. Nothing is mrkdwn,
+so no name can become a mention, a link or formatting.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from slack_sdk.models import blocks as kit
+
+from bot.shoot.codec import encode, pack
+from bot.shoot.commands import Command, Pressed
+from bot.shoot.model import Ballot, Item, Shoot
+from bot.shoot.text import shorten
+
+_MOST_BLOCKS = 50
+_LINES_A_BLOCK = 10
+
+Span = dict[str, Any]
+Line = str | Sequence[str | Span]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    block: dict[str, Any]
+    text: str = ""  # for notifications and screen readers
+
+
+View = list[Part]
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """Where a message is read."""
+
+    url: str
+    prefix: str  # what starts a command here: /rate, or @thumbwise in a thread
+
+    def command(self, words: str) -> Span:
+        return styled(f"{self.prefix} {words}".strip(), "code")
+
+    def permalink(self, channel: str, ballot: Ballot) -> str:
+        url = f"{self.url}archives/{channel}/p{ballot.ts.replace('.', '')}"
+        return f"{url}?thread_ts={ballot.thread}&cid={channel}" if ballot.thread else url
+
+    def link(self, shoot: Shoot, ballot: Ballot | None, label: str) -> Span:
+        """Bold where there is no message to link to."""
+        return link(label, self.permalink(shoot.channel, ballot)) if ballot and ballot.ts else bold(label)
+
+    def item(self, shoot: Shoot, item: Item) -> Span:
+        return self.link(shoot, item.newest_card, item.label)
+
+    def items(self, shoot: Shoot, items: Sequence[Item], most: int = 8) -> list[str | Span]:
+        spans = [span for item in items[:most] for span in (", ", self.item(shoot, item))][1:]
+        return [*spans, f" and {len(items) - most:,} more"] if len(items) > most else [*spans]
+
+
+def styled(words: str, style: str) -> Span:
+    return {"type": "text", "text": words, "style": {style: True}}
+
+
+def bold(words: str) -> Span:
+    return styled(words, "bold")
+
+
+def link(words: str, url: str) -> Span:
+    return {"type": "link", "text": words, "url": url}
+
+
+def person(id: str) -> Span:
+    """For private answers only: in a channel it would notify them."""
+    return {"type": "user", "user_id": id}
+
+
+def text(*lines: Line | None) -> View:
+    kept = [[line] if isinstance(line, str) else line for line in lines if line]
+    return [_rich(kept[start : start + _LINES_A_BLOCK]) for start in range(0, len(kept), _LINES_A_BLOCK)]
+
+
+def _rich(lines: Sequence[Sequence[str | Span]]) -> Part:
+    spans = [span for line in lines for span in ("\n", *line) if span][1:]
+    elements = [{"type": "text", "text": span} if isinstance(span, str) else span for span in spans]
+    block = {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": elements}]}
+    return Part(block, "".join(element.get("text", "") for element in elements))
+
+
+def note(*sentences: str | None) -> View:
+    """Small print."""
+    words = shorten(" ".join(filter(None, sentences)), 2000)
+    return [Part(kit.ContextBlock(elements=[plain_text(words)]).to_dict(), words)] if words else []
+
+
+def plain_text(words: str) -> kit.PlainTextObject:
+    return kit.PlainTextObject(text=words, emoji=False)
+
+
+def divider() -> View:
+    return [Part(kit.DividerBlock().to_dict())]
+
+
+def image(alt: str, *, url: str | None = None, file: str | None = None) -> View:
+    block = kit.ImageBlock(alt_text=shorten(alt, 900), image_url=url, slack_file={"id": file} if file else None)
+    return [Part(block.to_dict())]
+
+
+def button(
+    label: str, command: Command, shoot: Shoot | int = 0, *, replace: bool = False, primary: bool = False
+) -> kit.ButtonElement | None:
+    """None if the command is more than a button can hold."""
+    value = encode(Pressed(pack(command), shoot if isinstance(shoot, int) else shoot.number, replace))
+    if len(value) > kit.ButtonElement.value_max_length:
+        return None
+    return kit.ButtonElement(text=plain_text(shorten(label, 75)), value=value, style="primary" if primary else None)
+
+
+def buttons(*choices: kit.ButtonElement | None) -> View:
+    elements = [choice for choice in choices if choice][:25]
+    for index, element in enumerate(elements):
+        element.action_id = f"press_{index}"
+    return [Part(kit.ActionsBlock(elements=elements).to_dict())] if elements else []
+
+
+def with_button(view: View, extra: kit.ButtonElement | None) -> View:
+    """Adds a button to the view's last row of them, or in a new row."""
+    for index in reversed(range(len(view))):
+        if extra and (block := view[index].block)["type"] == "actions":
+            extra.action_id = "press_extra"
+            return [
+                *view[:index],
+                Part({**block, "elements": [*block["elements"], extra.to_dict()]}),
+                *view[index + 1 :],
+            ]
+    return view + buttons(extra)
+
+
+def without(view: View, kind: str) -> View:
+    return [part for part in view if part.block["type"] != kind]
+
+
+def payload(view: View) -> dict[str, Any]:
+    if len(view) > _MOST_BLOCKS:
+        view = view[: _MOST_BLOCKS - 1] + note("The rest does not fit in one message.")
+    words = "\n".join(part.text for part in view if part.text)
+    escaped = words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return {"text": re.sub(r"&\w*$", "", escaped[:3000]), "blocks": [part.block for part in view]}
+
+
+def extended(message: dict[str, Any], view: View) -> dict[str, Any]:
+    """A finished message with more after its last block."""
+    return {
+        **message,
+        "blocks": message["blocks"][: _MOST_BLOCKS - len(view)] + [part.block for part in view],
+    }

@@ -1,0 +1,35 @@
+"""The private deck: one ballot at a time."""
+
+from collections.abc import Sequence
+
+from bot.shoot import commands as c
+from bot.shoot.figures import count
+from bot.shoot.model import Item, Place, Shoot
+from bot.views.ballots import photo, photo_link, shot_label
+from bot.views.blocks import Site, View, bold, button, buttons, note, text
+
+
+def offer(site: Site, place: Place, left: int) -> View:
+    """It shows no figures: they would sway the vote."""
+    shoot, item, ballot = place.shoot, place.item, place.ballot
+    shot = [f"{shot_label(item, ballot)} · ", *photo_link(ballot)] if ballot.photo else None
+    choices = (("👍 Up", True), ("👎 Down", False), ("Skip", None))
+    return (
+        text([site.item(shoot, item)], shot, shoot.question)
+        + photo(ballot)
+        + buttons(*(button(label, c.Press(ballot.key, up, deck=True), shoot, replace=True) for label, up in choices))
+        + note(f"Your vote matters most here. About {count(left, 'item')} to go.")
+    )
+
+
+def done(shoot: Shoot, target: int, unjudged: int) -> View:
+    goal = "which is best" if target == 1 else f"the top {target}"
+    why = f"Your vote on the other {count(unjudged, 'item')} is unlikely to change {goal}." if unjudged else ""
+    return text([bold("You're done."), f" {why or 'You have voted on everything.'}"]) + buttons(
+        button("See the ranking", c.Top(), shoot),
+        button("See the rest anyway", c.Todo(), shoot) if unjudged else None,
+    )
+
+
+def need_shots(site: Site, shoot: Shoot, items: Sequence[Item]) -> View:
+    return text(["Close calls that need more shots: ", *site.items(shoot, items, 5)]) if items else []

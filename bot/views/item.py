@@ -1,0 +1,171 @@
+"""One item's figures: its chart, and the private answers about it."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.shoot import commands as c
+from bot.shoot.counts import Result, Votes
+from bot.shoot.figures import chance, count, decimals, notation, percent, span
+from bot.shoot.model import Item, Shoot
+from bot.shoot.shots import ShotResult
+from bot.stats.belief import Belief
+from bot.views.ballots import photo_link, shot_label
+from bot.views.blocks import Line, Site, View, bold, button, buttons, note, text
+
+_ROUNDS_SHOWN = 12
+_SHOTS_SHOWN = 30
+
+
+def mean(belief: Belief) -> str:
+    return percent(belief.mean, decimals(belief))
+
+
+def peak(belief: Belief) -> str:
+    return "no single peak" if belief.mode is None else f"most likely {percent(belief.mode, decimals(belief))}"
+
+
+def thumbs(votes: Votes) -> str:
+    return "{:,} up, {:,} down".format(*votes.plain)
+
+
+def people(result: Result) -> str:
+    return count(result.counts.people, "person", "people")
+
+
+def flag(result: Result) -> str:
+    round = result.changed_in
+    if not round:
+        return ""
+    return f"⚠ changed {'under' if result.shoot.rounds[round - 1].name else 'in'} {result.shoot.round_name(round)}"
+
+
+def figures(result: Result) -> list[Line]:
+    belief = result.belief
+    if not result.is_rated:
+        headline: list[Line] = [[bold("No votes to show yet" if result.counts.voters else "No votes yet")]]
+        if not belief.is_flat:
+            headline.append(f"The prior: {peak(belief)} · mean {mean(belief)} · 95% range {span(belief)}")
+    elif belief.mode in (0, 1):  # one thumb is not "100% good", so the mean and the count get equal weight
+        votes = count(sum(result.counts.total.plain), "vote")
+        headline = [
+            [
+                bold(f"{peak(belief).capitalize()} · mean {mean(belief)} · {votes}"),
+                f" · 95% range {span(belief)}",
+            ]
+        ]
+    else:
+        headline = [[bold(peak(belief).capitalize()), f" · mean {mean(belief)} · 95% range {span(belief)}"]]
+    counted = f"{thumbs(result.counts.total)} · {people(result)}" if result.is_rated else ""
+    return [*headline, counted, *_rounds(result), flag(result)]
+
+
+def _rounds(result: Result) -> list[Line]:
+    shoot, counts = result.shoot, result.counts
+    lines: list[Line] = []
+    for round in sorted({*counts.voters, *shoot.sealed})[-_ROUNDS_SHOWN:] if shoot.round > 1 else ():
+        if round in shoot.sealed:
+            voted = count(counts.voters.get(round, 0), "person has", "people have")
+            lines.append(f"• {shoot.round_name(round)}: {voted} voted, hidden until the reveal")
+        else:
+            lines.append(f"• {shoot.round_name(round)}: {thumbs(counts.rounds[round])}")
+    return lines
+
+
+def chart(result: Result) -> View:
+    return text(result.item.label, *figures(result)) + note(notation(result.belief))
+
+
+def alt_text(belief: Belief) -> str:
+    return f"Density of {notation(belief)}: {peak(belief)}, mean {mean(belief)}, 95% range {span(belief)}"
+
+
+def answer(site: Site, result: Result, lead: str = "") -> View:
+    """The chart's figures, privately and with a link."""
+    title: Line = [lead, site.item(result.shoot, result.item), " (dropped)" if result.item.dropped else ""]
+    return text(title, *figures(result)) + note(notation(result.belief))
+
+
+def show(site: Site, result: Result, above_half: float) -> View:
+    shoot, item = result.shoot, result.item
+    pleases = f"Chance that it pleases more than half: {chance(above_half)}." if result.is_rated else ""
+    repeats = "Repeat votes by one person count less in this." if result.counts.total.has_repeats else ""
+    return (
+        answer(site, result)
+        + note(pleases, repeats)
+        + buttons(
+            button("👍 Up", c.Vote(item.number, True), shoot, replace=True),
+            button("👎 Down", c.Vote(item.number, False), shoot, replace=True),
+            button("Shots", c.ListShots(item.number), shoot) if item.shots else None,
+            button("History", c.History(item.number), shoot) if result.is_rated else None,
+        )
+    )
+
+
+def shots(site: Site, shoot: Shoot, item: Item, ranked: Sequence[ShotResult]) -> View:
+    if not ranked:
+        return text(
+            [
+                site.item(shoot, item),
+                " has no shots. Post photos in its thread, or caption them with its number.",
+            ]
+        )
+    rows: list[Line] = [
+        [
+            site.link(shoot, row.shot, shot_label(item, row.shot)),
+            " · ",
+            *photo_link(row.shot),
+            f" · mean {percent(row.mean)} · {row.up} up, {row.down} down"
+            if row.up + row.down
+            else " · no votes to show",
+        ]
+        for row in ranked[:_SHOTS_SHOWN]
+    ]
+    left_out = len(ranked) - _SHOTS_SHOWN
+    return text(["Shots of ", site.item(shoot, item), ", best first"], *rows) + note(
+        f"{left_out:,} weaker shots are left out." if left_out > 0 else None
+    )
+
+
+def history(site: Site, result: Result) -> View:
+    steps = [
+        f"{result.shoot.round_name(round)}: {notation(result.before(round))} and {thumbs(votes)} "
+        f"gave {notation(result.before(round + 1))}"
+        for round, votes in list(result.counts.rounds.items())[-_ROUNDS_SHOWN:]
+    ]
+    return text(
+        ["History of ", site.item(result.shoot, result.item)],
+        *steps or ["No votes to show yet."],
+        flag(result),
+    )
+
+
+def whatif(site: Site, result: Result, priors: Mapping[str, Belief]) -> View:
+    after = {name: prior.after(*result.counts.total.plain) for name, prior in priors.items()}
+    rows = [f"{name}: {notation(priors[name])} → {notation(it)}, mean {mean(it)}" for name, it in after.items()]
+    title: Line = [
+        "How much the prior matters to ",
+        site.item(result.shoot, result.item),
+        f", after {thumbs(result.counts.total)}",
+    ]
+    return text(title, *rows, [bold(_conclusion(result, after))])
+
+
+def _conclusion(result: Result, after: Mapping[str, Belief]) -> str:
+    if not result.is_rated:
+        return "With no votes yet, the prior is all there is."
+    if result.belief.mean == 0.5:
+        return "It stands at exactly half, so the prior would decide."
+    side = "more" if (liked := result.belief.mean > 0.5) else "fewer"
+    if others := [name for name, belief in after.items() if (belief.mean > 0.5) != liked or belief.mean == 0.5]:
+        return f"The conclusion depends on the prior: it pleases {side} than half, except under {' or '.join(others)}."
+    return f"The conclusion holds: it pleases {side} than half under every one of these priors."
+
+
+def prior_set(subject: Line, prior: Belief) -> View:
+    shape = "flat" if prior.is_flat else peak(prior)
+    return text(
+        [
+            "The prior of ",
+            *subject,
+            f" is now {notation(prior)}: mean {mean(prior)}, {shape}. Votes are kept.",
+        ]
+    )

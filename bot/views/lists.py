@@ -1,0 +1,73 @@
+"""Long lists, a page at a time."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from bot.shoot import commands as c
+from bot.shoot.counts import Result
+from bot.shoot.errors import UserError
+from bot.shoot.figures import count
+from bot.shoot.model import Ballot, Channel, Item, Shoot
+from bot.shoot.standings import Standings
+from bot.shoot.text import shorten
+from bot.views.blocks import Line, Site, View, bold, button, buttons, note, text
+from bot.views.item import flag, mean, thumbs
+
+PAGE = 40
+
+
+def heading(shoot: Shoot, words: str) -> Line:
+    context = (shoot.title, shoot.round_name(shoot.round) if shoot.round > 1 else "")
+    return [bold(words), *(f" · {part}" for part in context if part)]
+
+
+def row(site: Site, result: Result) -> Line:
+    state = f"mean {mean(result.belief)} · {thumbs(result.counts.total)}" if result.is_rated else "unrated"
+    details = (shorten(result.item.code, 20), state, flag(result))
+    return [site.item(result.shoot, result.item), *(f" · {part}" for part in details if part)]
+
+
+def items(site: Site, standings: Standings, page: int) -> View:
+    shoot, results = standings.shoot, standings.results
+    rows, paging = _page(shoot, len(results), page, c.ListItems)
+    dropped = [item for item in shoot.items.values() if item.dropped]
+    lines = [heading(shoot, count(len(results), "item")), *(row(site, result) for result in results[rows])]
+    return text(*lines, (dropped and ["Dropped: ", *site.items(shoot, dropped, 5)]) or None) + paging
+
+
+def todo(site: Site, shoot: Shoot, left: Sequence[tuple[Item, list[Ballot]]], page: int) -> View:
+    if not left:
+        return text("You have voted on everything.")
+    rows, paging = _page(shoot, len(left), page, c.Todo)
+    title = heading(shoot, f"{count(len(left), 'item')} that you have not judged")
+    lines = (todo_row(site, shoot, item, ballots) for item, ballots in left[rows])
+    return text(title, *lines) + paging + buttons(button("Vote here, one at a time", c.Next(), shoot))
+
+
+def todo_row(site: Site, shoot: Shoot, item: Item, ballots: list[Ballot]) -> Line:
+    shots = f" · {count(len(ballots), 'shot')}" if ballots[0].photo else ""
+    return [
+        site.link(shoot, ballots[0], item.label),
+        shots,
+        "" if ballots[0].ts or shots else " · no card yet",
+    ]
+
+
+def shoots(site: Site, channel: Channel) -> View:
+    rows = [
+        f"{shoot.number}. {shoot.title or 'Shoot 1'} · {count(len(shoot.live), 'item')}"
+        + (" · current" if shoot.number == channel.current else "")
+        for shoot in list(channel.shoots.values())[-PAGE:]
+    ]
+    return text([bold("This channel's shoots")], *rows, ["Go back to one with ", site.command("resume 1")])
+
+
+def _page(shoot: Shoot, length: int, page: int, command: Callable[[int], c.Command]) -> tuple[slice, View]:
+    pages = max(math.ceil(length / PAGE), 1)
+    if page > pages:
+        raise UserError(f"There is no page {page}: the list has {count(pages, 'page')}.")
+    turn = buttons(
+        button("Previous", command(page - 1), shoot, replace=True) if page > 1 else None,
+        button("More", command(page + 1), shoot, replace=True) if page < pages else None,
+    )
+    return slice((page - 1) * PAGE, page * PAGE), note(f"Page {page} of {pages}") + turn if pages > 1 else []

@@ -1,0 +1,75 @@
+"""The daily summary, made to fit one phone screen."""
+
+from bot.shoot.counts import Result
+from bot.shoot.figures import count, percent
+from bot.shoot.schedule import Schedule, describe
+from bot.shoot.standings import Digest, Mark, Marks
+from bot.stats.decision import Verdict
+from bot.views.blocks import Line, Site, View, bold, note, text
+from bot.views.item import mean
+from bot.views.lists import PAGE, heading, row
+from bot.views.ranking import caveats, odds, place
+
+LEADERS = 5
+_NAMED = 4
+
+
+def summary(site: Site, digest: Digest) -> View:
+    shoot, ranking, marks, people = digest.shoot, digest.picks.ranking, digest.marks, digest.people
+    leaders: list[Line] = [
+        [place(s), site.item(shoot, s.item), f" · mean {mean(s.result.belief)} · {odds(ranking, s)}"]
+        for s in ranking.rated[:LEADERS]
+    ]
+    groups = {
+        "Shortlist": [shoot.items[number] for number in shoot.shortlist],
+        "Safe picks": [s.item for s in ranking.rated if s.verdict is Verdict.SAFE and not shoot.shortlist],
+        "Too close to call": [s.item for s in ranking.rated if s.verdict is Verdict.CLOSE and not shoot.shortlist],
+        "Unrated": [s.item for s in ranking.unrated],
+    }
+    since = "since the last summary" if marks.at else "so far"
+    left_out = len(ranking.rated) - LEADERS
+    return (
+        text(heading(shoot, "Summary"), f"{count(people, 'person', 'people')} voted {since}.", *leaders)
+        + text(
+            _moved(site, [standing.result for standing in ranking.rated], marks),
+            *([bold(f"{name}: "), *site.items(shoot, items, _NAMED)] for name, items in groups.items() if items),
+        )
+        + note(
+            f"{count(left_out, 'more rated item is', 'more rated items are')} left out here." if left_out > 0 else None
+        )
+        + caveats(shoot, ranking)
+    )
+
+
+def _moved(site: Site, results: list[Result], marks: Marks) -> Line:
+    moved = [result for result in results if marks.items.get(result.item.number) != Mark.of(result)]
+    moved.sort(key=lambda result: -abs(result.belief.mean - marks.mean(result)))
+    spans = [
+        span
+        for r in moved[:3]
+        for span in (
+            ", ",
+            site.item(r.shoot, r.item),
+            f" {percent(marks.mean(r), 0)} → {percent(r.belief.mean, 0)}",
+        )
+    ]
+    return [bold("Moved most: "), *spans[1:]] if spans else ""
+
+
+def table(site: Site, digest: Digest) -> View:
+    shoot, standings = digest.shoot, digest.picks.ranking.everything
+    rest = f"These are the first {PAGE} of {len(standings):,}. The file below has them all."
+    rows = (row(site, standing.result) for standing in standings[:PAGE])
+    return text(heading(shoot, "The full table"), *rows) + note(rest if len(standings) > PAGE else None)
+
+
+def scheduled(site: Site, schedule: Schedule) -> Line:
+    if not (moment := schedule.next):
+        return ["Daily summaries are off. Turn them on with ", site.command("summary 9am")]
+    days = "on weekdays" if schedule.weekdays else "daily"
+    return [
+        f"A summary comes {days} if anything has happened, next on {describe(moment)}. Change it with ",
+        site.command("summary 18:30"),
+        " or ",
+        site.command("summary off"),
+    ]
