@@ -1,0 +1,142 @@
+"""The one place that wires things together."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+import aiohttp
+from aiohttp import web
+
+from bot.charts.studio import Studio
+from bot.jobs.desk import Desk
+from bot.jobs.worker import working
+from bot.listeners import transports
+from bot.listeners.routes import bolt_app
+from bot.listeners.turn import Services
+from bot.settings import BadSetting, Settings
+from bot.shoot import limits
+from bot.slack.api import Api, identify, web_client
+from bot.slack.errors import Refused, Unavailable
+from bot.slack.gateway import Slack
+from bot.store.connection import Client, StoreDown, UnfitStore, connect
+from bot.store.outbox import Outbox, Turns
+from bot.store.private import private_redis
+from bot.store.results import Results
+from bot.store.store import Store
+from bot.views.blocks import Site
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Running:
+    desk: Desk
+    port: int | None
+
+
+@asynccontextmanager
+async def open_redis(settings: Settings, *, tool: bool = False) -> AsyncIterator[Client]:
+    """A tool may join a running bot's private server, and may wait long for an answer."""
+    async with AsyncExitStack() as stack:
+        if settings.redis_url:
+            url = settings.redis_url.get_secret_value()
+        else:
+            settings.require_lasting_disk()
+            url = await stack.enter_async_context(private_redis(settings.thumbwise_data_dir, share=tool))
+        try:
+            redis = await stack.enter_async_context(connect(url, timeout=120) if tool else connect(url))
+        except (*StoreDown, ValueError) as error:
+            raise UnfitStore(f"Can't use the Redis that REDIS_URL names: {error}") from None
+        yield redis
+
+
+@asynccontextmanager
+async def open_desk(settings: Settings, *, tool: bool = False) -> AsyncIterator[Desk]:
+    """Connects to Redis and Slack, and checks both."""
+    token = settings.bot_token
+    timeout = aiohttp.ClientTimeout(total=10)
+    async with open_redis(settings, tool=tool) as redis, aiohttp.ClientSession(timeout=timeout) as session:
+        client = web_client(token, f"{settings.slack_api_url}/", session)
+        me = await _asked("SLACK_BOT_TOKEN", lambda: identify(client))
+        store = Store(redis, me.team)
+        await store.prepare()
+        yield Desk(
+            store,
+            Results(store),
+            Outbox(store),
+            Slack(Api(client, me, Turns(store), settings.thumbwise_pace)),
+            Site(me.url, settings.thumbwise_command),
+            Studio(settings.public_url, await store.secret()),
+            settings.thumbwise_images,
+            settings.thumbwise_sync_minutes * 60,
+        )
+
+
+@asynccontextmanager
+async def running(settings: Settings, *, listen: bool = True, work: bool = True) -> AsyncIterator[Running]:
+    if listen:
+        settings.require_transport()
+    if listen != work and not settings.redis_url:
+        raise BadSetting("REDIS_URL is not set, and `web` and `worker` need a Redis to share. `run` needs none.")
+    async with AsyncExitStack() as stack:
+        desk = await stack.enter_async_context(open_desk(settings))
+        await desk.outbox.repair()
+        if work:
+            await stack.enter_async_context(working(desk))
+        yield Running(desk, await _listen(stack, settings, desk) if listen else None)
+
+
+async def serve(settings: Settings, *, listen: bool = True, work: bool = True) -> None:
+    async with running(settings, listen=listen, work=work) as bot:
+        log.info("Thumbwise is ready%s", f" on {settings.host}:{bot.port}" if listen else "")
+        await until_stopped()
+        log.info("Draining")
+
+
+async def until_stopped() -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    await stop.wait()
+
+
+async def _listen(stack: AsyncExitStack, settings: Settings, desk: Desk) -> int:
+    services = Services(desk.store, desk.results, desk.outbox, desk.slack, desk.site)
+    secret = settings.slack_signing_secret
+    bolt = bolt_app(services, secret.get_secret_value() if secret else "")
+    checks: dict[str, transports.Check] = {"redis": desk.store.answers, "slack": desk.slack.api.is_authorised}
+    site = web.Application(client_max_size=limits.REQUEST_BYTES)
+    site.router.add_get("/healthz", transports.health_handler(checks))
+    if secret:
+        site.router.add_post("/slack/events", transports.http_handler(bolt))
+    if settings.public_url:
+        site.router.add_get("/charts/{path:.+}", transports.chart_handler(desk.studio))
+    runner = web.AppRunner(site, access_log=None, shutdown_timeout=5)
+    await runner.setup()
+    stack.push_async_callback(runner.cleanup)
+    try:
+        await web.TCPSite(runner, settings.host, settings.port).start()
+    except OSError as error:
+        raise BadSetting(f"Can't listen on HOST {settings.host}, PORT {settings.port}: {error.strerror}.") from None
+    if settings.slack_app_token:
+        token = settings.slack_app_token.get_secret_value()
+        url = await _asked("SLACK_APP_TOKEN", lambda: desk.slack.api.socket_url(token))
+        checks["socket"] = await stack.enter_async_context(transports.socket(bolt, token, url, services))
+    return int(runner.addresses[0][1])
+
+
+async def _asked(setting: str, ask: Callable[[], Awaitable[T]]) -> T:
+    """A start-up call to Slack. A passing fault gets a few more tries."""
+    for pause in (0.2, 1, 2):
+        try:
+            return await ask()
+        except Refused as refusal:
+            raise BadSetting(f"Slack refuses {setting}: {refusal.code}.") from None
+        except Unavailable:
+            await asyncio.sleep(pause)
+    raise BadSetting("Slack does not answer at SLACK_API_URL.")

@@ -1,0 +1,39 @@
+"""Draws charts off the event loop, on the one thread that may use the canvas."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+
+from bot.charts.curve import Curve
+from bot.charts.live import live
+
+
+class Studio:
+    def __init__(self, public_url: str | None, secret: str) -> None:
+        self._public_url = public_url
+        self._secret = secret
+        self._thread = ThreadPoolExecutor(1, "charts")
+
+    async def draw(self, chart: Callable[[], bytes]) -> bytes:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, chart)
+
+    async def live(self, curve: Curve) -> bytes:
+        return await self.draw(partial(_live, curve))
+
+    @property
+    def is_public(self) -> bool:
+        return bool(self._public_url)
+
+    def url(self, curve: Curve) -> str | None:
+        return f"{self._public_url}/charts/{curve.path(self._secret)}" if self._public_url else None
+
+    async def at(self, path: str) -> bytes | None:
+        """The image that a path under /charts/ names, if we signed it."""
+        curve = Curve.from_path(path, self._secret)
+        return await self.live(curve) if curve else None
+
+
+@lru_cache(maxsize=256)
+def _live(curve: Curve) -> bytes:
+    return live(curve.belief, curve.start, curve.in_round)

@@ -1,0 +1,11 @@
+"""The `thumbwise` program."""
+
+import click
+
+from bot.cli import running, sheets
+
+
+@click.group(commands=[*running.COMMANDS, *sheets.COMMANDS])
+@click.version_option(package_name="thumbwise")
+def main() -> None:
+    """Turns a team's thumbs in Slack into decisions. Settings come from the environment and from .env."""

@@ -1,0 +1,115 @@
+"""Subcommands that take spreadsheets in and out."""
+
+import time
+from typing import BinaryIO, Literal
+
+import click
+
+from bot.app import open_desk
+from bot.cli.common import channel_option, runs, store_of
+from bot.jobs.sheets import export_file
+from bot.settings import Settings
+from bot.sheets.columns import AmbiguousColumns
+from bot.sheets.line_sheet import LineSheet, read_line_sheet
+from bot.sheets.table import entries_table, to_csv
+from bot.shoot import catalogue, limits
+from bot.shoot.commands import Export
+from bot.shoot.errors import UserError
+from bot.shoot.figures import count
+from bot.store.change import Change
+from bot.store.results import Results
+
+_SKIPS_SHOWN = 50
+
+
+@click.command()
+@click.argument("what", type=click.Choice(["items", "votes"], case_sensitive=False), default="items")
+@channel_option
+@click.option("--top", type=click.IntRange(1), default=8, metavar="K", help="p_top is the chance of the top K.")
+@click.option("--format", type=click.Choice(["csv", "xlsx", "json"], case_sensitive=False), default="csv")
+@click.option("--full", is_flag=True, help="CSV as Slack sends it: for Excel, with rounds, shortlist and best shots.")
+@click.option("--shoot", "number", type=click.IntRange(1), help="An earlier shoot of the channel.")
+@click.option("--output", "-o", type=click.File("wb", lazy=True), default="-")
+@runs
+async def export(
+    what: str,
+    channel: str,
+    top: int,
+    format: Literal["csv", "xlsx", "json"],
+    full: bool,
+    number: int | None,
+    output: BinaryIO,
+) -> None:
+    """Print a shoot's results, an item a row, or its votes."""
+    async with store_of(Settings.load(), channel) as store:
+        found = await store.channel(channel)
+        if not (shoot := found.shoots.get(number or found.current)):
+            raise UserError(f"Channel {channel} has {count(len(found.shoots), 'shoot')}.")
+        if shoot.sealed:
+            click.echo("Blind votes are left out until the reveal.", err=True)
+        brief = format == "csv" and not full
+        data = await export_file(Results(store), shoot, Export(what == "votes", format), top, brief=brief)
+    output.write(data)
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option("--channel", metavar="ID", help="The channel whose shoot gets the items.")
+@click.option("--dry-run", is_flag=True, help="Print the items as CSV. Needs neither Slack nor Redis.")
+@click.option("--column", multiple=True, metavar="ROLE=HEADER", help="Says which column is which, as in name=Style.")
+@click.option(
+    "--owner", metavar="ID", help="Who owns the shoot, if this starts one. By default, the channel's creator."
+)
+@runs
+async def import_sheet(
+    file: BinaryIO, channel: str | None, dry_run: bool, column: list[str], owner: str | None
+) -> None:
+    """Add a line sheet's items to a shoot, or correct those that it has."""
+    if not dry_run and not channel:
+        raise click.UsageError("Give --channel ID, or --dry-run.")
+    sheet = _read(file, column)
+    if channel and not dry_run:
+        await _store(sheet, channel.strip().upper(), owner)
+    else:
+        click.echo(to_csv(entries_table(sheet.entries)), nl=False)
+
+
+def _read(file: BinaryIO, answers: list[str]) -> LineSheet:
+    if not all("=" in answer for answer in answers):
+        raise click.UsageError("Write --column as ROLE=HEADER, such as name=Style.")
+    columns = {role.strip().lower(): header for role, _, header in (answer.partition("=") for answer in answers)}
+    try:
+        sheet = read_line_sheet(file.read(limits.SHEET_BYTES + 1), columns)
+    except AmbiguousColumns as question:
+        raise UserError(f"{question} Say which with --column '{question.role}={question.candidates[0]}'.") from None
+    used = "".join(f"; {role} from “{header}”" for role, header in sheet.columns.items())
+    skips = [f"Skipped row {skip.row}: {skip.reason}" for skip in sheet.skipped[:_SKIPS_SHOWN]]
+    if len(sheet.skipped) > _SKIPS_SHOWN:
+        skips.append(f"… and {count(len(sheet.skipped) - _SKIPS_SHOWN, 'more row')}")
+    click.echo("\n".join([f"Found {count(len(sheet.entries), 'item')}{used}", *sheet.notes, *skips]), err=True)
+    return sheet
+
+
+async def _store(sheet: LineSheet, channel: str, owner: str | None) -> None:
+    async with open_desk(Settings.load(), tool=True) as desk:
+        directory = desk.slack.directory
+        if not await directory.can_post(channel):
+            raise UserError(f"The bot is not in channel {channel}, so nothing was imported. Invite it first.")
+        by = owner or await directory.creator(channel)
+        zone = (await directory.person(by)).zone if by else ""
+
+        def decide(change: Change) -> catalogue.Merge:
+            shoot = change.channel.shoot or catalogue.next_shoot(change.channel, by, time.time())
+            if shoot.is_closed(time.time()):
+                raise UserError("The channel's shoot is closed, so nothing was imported. Reopen it or start another.")
+            merge = catalogue.merge(shoot, sheet.entries, by, update=True)
+            change.save(catalogue.begin(change.channel, merge.shoot, zone or "UTC"))
+            return merge
+
+        merge = await desk.store.update(channel, decide)
+    click.echo(
+        f"Imported: {len(merge.added):,} new, {len(merge.updated):,} updated, {len(merge.unchanged):,} unchanged."
+    )
+
+
+COMMANDS = (export, import_sheet)

@@ -1,0 +1,1 @@
+"""The worker, and one file for each kind of job."""

@@ -1,0 +1,164 @@
+"""Claims due jobs and runs them, each kind in a lane of its own so that none holds up another."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from bot.jobs import answers, ballots, board, chart, photos, repair, reports, sheets, summary
+from bot.jobs.desk import Desk, Later, LeaseLost
+from bot.slack.errors import Refused, Throttled, Unavailable, Unreachable
+from bot.store import work
+from bot.store.connection import StoreDown
+from bot.store.outbox import LEASE_SECONDS, Gate, Lease
+
+log = logging.getLogger(__name__)
+_DRAIN_SECONDS = 15
+_LONGEST_BACKOFF = 120
+
+
+@dataclass(frozen=True)
+class Lane:
+    run: Callable[[Desk, Any, Lease], Awaitable[None]]
+    width: int = 2  # how many run at once in one process
+    rest: float = 0  # seconds, at Slack's guaranteed rates, before a job that was marked while running runs again
+
+
+LANES: dict[type[work.Job], Lane] = {
+    work.RefreshChart: Lane(chart.refresh, width=8, rest=2),
+    work.Tell: Lane(answers.tell, width=16),
+    work.PostBallots: Lane(ballots.post_next, width=4),
+    work.EditBallot: Lane(ballots.edit, width=1),
+    work.AddThumbs: Lane(ballots.add_thumbs, width=1),
+    work.RefreshBoard: Lane(board.refresh, rest=10),
+    work.PostSummary: Lane(summary.post),
+    work.DeleteFile: Lane(chart.delete_file),
+    work.DeleteMessage: Lane(answers.delete_message),
+    work.Warn: Lane(answers.warn),
+    work.Write: Lane(answers.write),
+    work.Announce: Lane(answers.announce),
+    work.PublishHome: Lane(answers.publish_home),
+    work.Illustrate: Lane(reports.illustrate),
+    work.TakePhotos: Lane(photos.take, width=1),
+    work.PreviewImport: Lane(sheets.preview, width=1),
+    work.SendExport: Lane(sheets.send_export, width=1),
+    work.CountEarlyThumbs: Lane(repair.count_early_thumbs),
+    work.Reconcile: Lane(repair.reconcile),
+    work.CatchUp: Lane(repair.catch_up),
+}
+
+
+@asynccontextmanager
+async def working(desk: Desk) -> AsyncIterator[None]:
+    """On the way out, running jobs get time to finish and the rest are handed back."""
+    worker = _Worker(desk)
+    claiming = [asyncio.create_task(_keep(step)) for step in (worker.claim, worker.listen)]
+    renewing = asyncio.create_task(_keep(worker.renew))
+    try:
+        yield
+    finally:
+        await _cancel(*claiming)
+        if worker.running:
+            await asyncio.wait(worker.running, timeout=_DRAIN_SECONDS)
+        await _cancel(renewing, *worker.running)
+
+
+async def _keep(step: Callable[[], Awaitable[None]]) -> None:
+    task = asyncio.current_task()
+    while task and not task.cancelling():  # a library's time-out can swallow the cancellation itself
+        try:
+            await step()
+        except Exception as error:
+            log.error(
+                "The worker can't go on yet: %s",
+                type(error).__name__,
+                exc_info=not isinstance(error, StoreDown),
+            )
+            await asyncio.sleep(0.5)
+
+
+async def _cancel(*tasks: asyncio.Task[None]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+class _Worker:
+    def __init__(self, desk: Desk) -> None:
+        self.running: dict[asyncio.Task[None], Lease] = {}
+        self._desk = desk
+        self._outbox = desk.outbox
+        self._wake = asyncio.Event()
+        self._next_chart = 0.0
+
+    async def claim(self) -> None:
+        self._wake.clear()
+        now, api = asyncio.get_running_loop().time(), self._desk.slack.api
+        busy = Counter(type(lease.job) for lease in self.running.values())
+        gates = {kind: Gate() for kind, lane in LANES.items() if busy[kind] < lane.width}
+        # A chart is chosen as late as it can be, which is one upload before its edit's turn.
+        # The last one chosen gets a moment to book that turn.
+        pause = self._next_chart - now if busy[work.RefreshChart] else 0
+        if gates.pop(work.RefreshChart, None) and pause <= 0:
+            gates[work.RefreshChart] = Gate("chat.update", self._desk.picture_seconds)
+        leases, wait = await self._outbox.claim(gates)
+        for lease in leases:
+            task = asyncio.create_task(self._run(lease))
+            self.running[task] = lease
+            task.add_done_callback(self._ended)
+            if isinstance(lease.job, work.RefreshChart):
+                self._next_chart = now + api.interval("chat.update") / 20
+        if not leases:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(wait, pause) if pause > 0 else wait):
+                    await self._wake.wait()
+
+    async def listen(self) -> None:
+        if await self._outbox.bell():
+            self._wake.set()
+
+    async def renew(self) -> None:
+        await asyncio.sleep(LEASE_SECONDS / 5)
+        for lease in list(self.running.values()):
+            await self._outbox.renew(lease)
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        del self.running[task]
+        self._wake.set()
+
+    async def _run(self, lease: Lease) -> None:
+        """If Redis fails here, the lease runs out and the job runs again."""
+        with suppress(*StoreDown):
+            if not await self._attempt(lease):
+                # We were frozen past the lease, and may have put an old state over a newer one.
+                change = self._desk.store.errand(lease.job.channel)
+                change.doubt(lease.job)
+                await self._desk.store.commit(change)
+
+    async def _attempt(self, lease: Lease) -> bool:
+        """Decides what each way of ending means. False if the lease was lost."""
+        job, finish = lease.job, self._outbox.finish
+        lane, about = LANES[type(job)], {"job": type(job).__name__, "channel": job.channel}
+        pace = self._desk.slack.api.pace
+        try:
+            await lane.run(self._desk, job, lease)
+        except LeaseLost:
+            return False
+        except (Later, Throttled) as wait:
+            return await finish(lease, "later", wait.seconds)
+        except (Unavailable, *StoreDown) as trouble:
+            log.warning("A job will be tried again: %s", trouble, extra=about)
+            return await finish(lease, "failed", min(2 ** min(lease.failures, 10), _LONGEST_BACKOFF) / pace)
+        except asyncio.CancelledError:
+            await finish(lease, "later")
+            raise
+        except Exception as error:
+            expected = isinstance(error, Refused)
+            log.error("A job is parked: %s", error, extra=about, exc_info=not expected)
+            if isinstance(error, Unreachable) and not isinstance(job, work.Write | work.CatchUp | work.Reconcile):
+                await self._desk.tell_owners(job.channel, error)
+            return await finish(lease, "parked", reason=str(error) if expected else type(error).__name__)
+        return await finish(lease, "done", lane.rest / pace)

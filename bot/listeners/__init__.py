@@ -1,0 +1,1 @@
+"""Translates what Slack sends, makes one change and answers."""

@@ -1,0 +1,136 @@
+"""Listeners for what people do on purpose: commands, mentions, buttons, forms and the shortcut."""
+
+import logging
+import re
+import time
+from typing import Any
+
+from slack_bolt.async_app import AsyncAck
+
+from bot.listeners.dispatch import Unconfirmed, answer, carry_out
+from bot.listeners.turn import Request, Services
+from bot.shoot import commands as c
+from bot.shoot.codec import decode, unpack
+from bot.shoot.entries import parse_entries
+from bot.shoot.errors import UserError
+from bot.shoot.photos import SHEETS
+from bot.shoot.text import fold, shorten
+from bot.slack.payloads import plain, thread_of, upload_from
+from bot.store import work
+from bot.store.connection import StoreDown
+from bot.views import guide
+from bot.views.blocks import View, payload
+
+log = logging.getLogger(__name__)
+Body = dict[str, Any]
+_DOWN = (*StoreDown, Unconfirmed)
+
+
+class Interactions:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._store = services.store
+        self._me = services.slack.me
+        self._prefix = re.compile(rf"^[\s`*]*{re.escape(services.site.prefix)}(?!\S)", re.IGNORECASE)
+
+    async def on_command(self, body: Body, ack: AsyncAck) -> None:
+        trigger = body["trigger_id"]
+        request = Request(trigger, body["channel_id"], body["user_id"], time.time(), trigger=trigger)
+        typed = self._typed(body.get("text"))
+        try:
+            view = await answer(self._services, request, c.Typed(typed))
+        except _DOWN as error:  # Slack never retries a command
+            view = _not_saved(error, typed)
+        await ack({**payload(view), "response_type": "ephemeral"} if view else "")
+
+    async def on_mention(self, event: Body) -> None:
+        """If Redis is down this fails, and Slack sends it again."""
+        if event.get("bot_id") or event.get("user") in (None, self._me.user):
+            return
+        channel, ts, thread, typed = (
+            event["channel"],
+            event["ts"],
+            thread_of(event),
+            self._typed(event["text"]),
+        )
+        place = (await self._store.channel(channel)).place(thread)
+        command: c.Command = c.Typed(typed, place.item.number if place else 0)
+        if upload := upload_from(event, self._me.user):
+            sheets = [file for file in upload.files if file.kind in SHEETS or not file.name]
+            if sheets or fold(typed) == "import":
+                command = c.Import(file=(sheets or upload.files)[0].id)
+            elif not typed:
+                return  # photos are the message listener's
+        shoot = place.shoot.number if place else 0
+        request = Request(ts, channel, event["user"], float(ts), shoot, thread, mention=True)
+        if view := await answer(self._services, request, command):
+            edited = (event.get("edited") or {}).get("ts", "")
+            await self._store.mark(
+                work.Tell(channel, request.person, payload(view), thread), once=f"answer:{ts}:{edited}"
+            )
+
+    async def on_button(self, body: Body, action: Body, ack: AsyncAck) -> None:
+        pressed = decode(c.Pressed, action["value"])
+        thread = (body.get("container") or {}).get("thread_ts") or thread_of(body.get("message") or {})
+        request = _request(body, action.get("action_ts"), pressed.shoot, thread)
+        await self._respond(body, request, unpack(c.Command, pressed.command), replace=pressed.replace)
+        await ack()
+
+    async def on_shortcut(self, body: Body, ack: AsyncAck) -> None:
+        message = body["message"]
+        words = plain(message.get("text") or "") or next(
+            (file.get("name", "") for file in message.get("files", [])), ""
+        )
+        command = c.AdoptMessage(message["ts"], thread_of(message), words)
+        await self._respond(body, _request(body, body.get("action_ts"), 0, command.thread), command)
+        await ack()
+
+    async def on_form(self, body: Body, view: Body, ack: AsyncAck) -> None:
+        values = {name: block["value"] for name, block in view["state"]["values"].items()}
+        field = "names" if "names" in values else "cells"
+        typed = (values.get(field) or {}).get("value") or ""
+        request = Request(view["id"], view["private_metadata"], body["user"]["id"], time.time())
+        try:
+            files = (values.get("file") or {}).get("files") or []
+            if not files and not typed.strip():
+                raise UserError("Choose a file, or paste some cells." if field == "cells" else "Type a name.")
+            command = (
+                c.AddItems(parse_entries(typed))
+                if field == "names"
+                else c.Import(files[0]["id"] if files else "", typed)
+            )
+            reply = await carry_out(self._services, request, command)
+            await self._store.mark(work.Tell(request.channel, request.person, payload(reply)))
+        except UserError as problem:
+            await ack(response_action="errors", errors={field: shorten(str(problem), 300)})
+        except _DOWN as error:
+            await ack(response_action="errors", errors={field: _not_saved(error)[0].text})
+        else:
+            await ack()
+
+    async def _respond(self, body: Body, request: Request, command: c.Command, *, replace: bool = False) -> None:
+        url = body["response_url"]
+        try:
+            view = await answer(self._services, request, command)
+        except _DOWN as error:
+            await self._services.slack.chat.respond(url, payload(_not_saved(error)))
+            return
+        if view or replace:
+            await self._store.mark(
+                work.Tell(request.channel, request.person, payload(view), request.thread, url, replace)
+            )
+
+    def _typed(self, text: str | None) -> str:
+        return self._prefix.sub("", plain(text or "", self._me.user))
+
+
+def _request(body: Body, at: str | None, shoot: int, thread: str) -> Request:
+    trigger, when = body["trigger_id"], float(at or time.time())
+    return Request(
+        trigger, body["channel"]["id"], body["user"]["id"], when, shoot, thread, trigger, mention=bool(thread)
+    )
+
+
+def _not_saved(error: Exception, typed: str = "") -> View:
+    log.error("Redis failed a command: %s", type(error.__cause__ or error).__name__)
+    return guide.not_saved(typed, sure=not isinstance(error, Unconfirmed))

@@ -1,0 +1,138 @@
+"""One command's surroundings: who gave it, where, and the change that it is gathering."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+
+from bot.shoot import catalogue
+from bot.shoot.commands import Command
+from bot.shoot.errors import UserError
+from bot.shoot.model import Channel, Item, Shoot
+from bot.slack.gateway import Slack
+from bot.store import work
+from bot.store.change import Change
+from bot.store.outbox import Outbox
+from bot.store.results import Results
+from bot.store.store import Store
+from bot.views import summary
+from bot.views.blocks import Site, View, payload, text
+
+# An answer that shows figures is made after the change is in.
+Answer = View | Callable[[], Awaitable[View]]
+
+
+@dataclass(frozen=True)
+class Services:
+    store: Store
+    results: Results
+    outbox: Outbox
+    slack: Slack
+    site: Site
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str  # the same when Slack sends it again
+    channel: str
+    person: str
+    at: float
+    shoot: int = 0  # 0 for the current one
+    thread: str = ""
+    trigger: str = ""  # lets us open a form
+    mention: bool = False  # slash commands may not work where it was typed
+
+
+@dataclass
+class Turn:
+    services: Services
+    request: Request
+    site: Site
+    change: Change
+    shoot_number: int
+    did: str = ""  # what undo will call this command
+    inverse: tuple[Command, ...] = ()
+    postscript: View = field(default_factory=list)
+
+    @property
+    def channel(self) -> Channel:
+        return self.change.channel
+
+    @property
+    def person(self) -> str:
+        return self.request.person
+
+    @property
+    def results(self) -> Results:
+        return self.services.results
+
+    @property
+    def shoot(self) -> Shoot:
+        """An empty one where none has begun."""
+        return self.channel.shoots.get(self.shoot_number) or Shoot(self.channel.id, 0, (), 0)
+
+    def item(self, number: int, *, dropped_too: bool = False) -> Item:
+        if not (item := self.shoot.items.get(number)):
+            raise UserError(f"There is no item #{number} here.", "list", runnable=True)
+        if item.dropped and not dropped_too:
+            raise UserError(f"{item.label} was dropped.", f"restore #{number}", runnable=True)
+        return item
+
+    def save(self, shoot: Shoot) -> None:
+        self.change.save(self.channel.with_shoot(shoot))
+
+    def amend(self, **fields: object) -> None:
+        self.save(replace(self.shoot, **fields))  # type: ignore[arg-type]
+
+    def record(self, did: str, *inverse: Command) -> None:
+        """Says how to undo this command. Without an inverse, undo says that it can't."""
+        self.did, self.inverse = did, inverse
+
+    def announce(self, view: View) -> None:
+        self.change.mark(work.Announce(self.channel.id, self.request.id, payload(view)))
+
+    async def zone(self) -> str:
+        return (await self.services.slack.directory.person(self.person)).zone or "UTC"
+
+    async def begin_shoot(self, name: str = "") -> None:
+        await self.require_bot()
+        shoot = catalogue.next_shoot(self.channel, self.person, self.request.at, name)
+        self.change.save(catalogue.begin(self.channel, shoot, await self.zone()))
+        self.shoot_number = shoot.number
+        if self.channel.schedule:
+            self.postscript += text(summary.scheduled(self.site, self.channel.schedule))
+
+    async def prepare_to_add(self) -> None:
+        """The first add starts a shoot."""
+        self.require_open()
+        await (self.require_bot() if self.shoot.number else self.begin_shoot())
+
+    async def is_owner(self) -> bool:
+        return self.person in self.shoot.owners or (await self.services.slack.directory.person(self.person)).admin
+
+    async def require_owner(self, what: str = "do that") -> None:
+        if self.shoot.number and not await self.is_owner():
+            raise UserError(f"Only the shoot's owners and workspace admins can {what}.", "owner", runnable=True)
+
+    async def require_say_over(self, *makers: str) -> None:
+        if any(maker != self.person for maker in makers):
+            await self.require_owner("change what someone else added")
+
+    def require_open(self) -> None:
+        if self.shoot.is_closed(self.request.at):
+            raise UserError("Voting is closed, so nothing was saved. An owner can reopen it.", "reopen", "start")
+
+    async def require_bot(self) -> None:
+        can_post = await self.services.slack.directory.can_post(self.channel.id)
+        if can_post is None and not self.channel.shoots:
+            raise UserError("Slack could not tell me about this channel, so nothing was saved. Please try again.")
+        if can_post is False:
+            raise UserError(
+                "I am not in this channel, so nothing was saved. In a channel, type "
+                f"/invite @{self.services.slack.me.name} and try again. I don't work in direct messages."
+            )
+
+    async def open_form(self, form: dict[str, object], instead: UserError) -> View:
+        if not self.request.trigger:
+            raise instead
+        await self.require_bot()
+        await self.services.slack.chat.open_form(self.request.trigger, form)
+        return []
