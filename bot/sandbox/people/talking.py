@@ -1,6 +1,7 @@
 """Messages and reactions."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from bot.sandbox import markup
 from bot.sandbox.models import Message, Upload
@@ -28,15 +29,9 @@ class Talking(Reading):
         await self._tell_app()
         return message
 
-    async def mention(
-        self,
-        text: str = "",
-        by: str = SOMEONE,
-        thread: Message | None = None,
-        files: Sequence[Upload] = (),
-        channel: str | None = None,
-    ) -> Message:
-        return await self.post(f"@bot {text}".rstrip(), by, thread, files, channel)
+    async def mention(self, text: str = "", *where: Any, **options: Any) -> Message:
+        """As `post`, addressed to the bot."""
+        return await self.post(f"@bot {text}".rstrip(), *where, **options)
 
     async def edit(self, message: Message, text: str) -> None:
         self.workspace.edit(message, text=markup.encode(text, self.workspace.references))
