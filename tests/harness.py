@@ -182,6 +182,11 @@ class Workspace(Sandbox):
         await self.say("add " + "; ".join(names), by, channel)
         return [message for message in self.cards(channel=channel) if message not in before]
 
+    async def import_sheet(self, text, by="ana"):
+        """Drops a sheet on the bot and confirms the preview. Returns the answer."""
+        preview = await self.answered(self.mention(by=by, files=[Upload("sheet.csv", text.encode())]), by)
+        return (await self.tap(preview, "Import", by)).shown
+
     def cards(self, number=r"\d+", channel=None):
         return [m for m in self.messages(channel) if m.user == self.bot_user_id and re.match(rf"#{number} ", m.shown)]
 
