@@ -1,7 +1,9 @@
 """The check on all that an app shows to people, however it arrives."""
 
 import copy
+import json
 import re
+import zlib
 from contextlib import suppress
 from typing import Any
 
@@ -56,14 +58,17 @@ class Content:
             raise type(refusal)("invalid_arguments", refusal.detail) from None
 
     async def _accept(self, sent: list[Json]) -> list[Json]:
-        """Slack gives an id to each block and control that has none."""
+        """Slack gives an id to each block and control that has none.
+
+        Ids follow from the content, so a click still lands when the same blocks have just been sent again.
+        """
         blocks = copy.deepcopy(sent)
-        for block in blocks:
-            block.setdefault("block_id", self._workspace.new_id("b"))
-        for node in walk(blocks):
+        for place, block in enumerate(blocks):
+            block.setdefault("block_id", f"b{place}-{zlib.crc32(json.dumps(block).encode()):x}")
+        for place, node in enumerate(walk(blocks)):
             kind = node.get("type")
             if kind in _CONTROLS:
-                node.setdefault("action_id", self._workspace.new_id("a"))
+                node.setdefault("action_id", f"a{place}")
             elif kind == "mrkdwn":
                 self._note_mentions(node["text"], not node.get("verbatim"))
             elif kind in ("broadcast", "usergroup"):

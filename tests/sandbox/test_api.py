@@ -28,10 +28,7 @@ async def test_a_channel_must_be_there_joined_and_open(slack, client):
     assert await refusal(client.chat_postMessage(channel=hidden, text="x")) == "channel_not_found"
     assert not (await client.conversations_info(channel=outside))["channel"]["is_member"]
     theirs, ours = await slack.post("x"), await client.chat_postMessage(channel=slack.channel, text="x")
-    assert (
-        await refusal(client.chat_update(channel=slack.channel, ts=theirs.ts, text="y"))
-        == "cant_update_message"
-    )
+    assert await refusal(client.chat_update(channel=slack.channel, ts=theirs.ts, text="y")) == "cant_update_message"
     await slack.leave("ana")
     whisper = client.chat_postEphemeral(channel=slack.channel, user=slack.person("ana"), text="x")
     assert await refusal(whisper) == "user_not_in_channel"
@@ -42,9 +39,7 @@ async def test_a_channel_must_be_there_joined_and_open(slack, client):
 
 
 async def test_file_ids_replace_keep_and_detach(slack, client):
-    posted = await client.chat_postMessage(
-        channel=slack.channel, text="x", blocks=[section("x")], metadata=TAG
-    )
+    posted = await client.chat_postMessage(channel=slack.channel, text="x", blocks=[section("x")], metadata=TAG)
     [message], old, new = slack.messages(), await upload(client), await upload(client)
 
     async def attached(**more):

@@ -40,10 +40,7 @@ def image(**source):
     ],
 )
 async def test_a_shape_that_slack_refuses_is_a_violation(slack, client, blocks, reason):
-    assert (
-        await refusal(client.chat_postMessage(channel=slack.channel, text="x", blocks=blocks))
-        == "invalid_blocks"
-    )
+    assert await refusal(client.chat_postMessage(channel=slack.channel, text="x", blocks=blocks)) == "invalid_blocks"
     [violation] = slack.violations
     assert reason in violation
     assert slack.messages() == []
@@ -79,9 +76,7 @@ async def test_text_that_would_notify_people_is_a_violation(slack, client, messa
 
 async def test_a_slack_file_must_be_a_processed_picture(slack, client):
     async def post(file):
-        await client.chat_postMessage(
-            channel=slack.channel, text="x", blocks=[image(slack_file={"id": file})]
-        )
+        await client.chat_postMessage(channel=slack.channel, text="x", blocks=[image(slack_file={"id": file})])
 
     await post(await upload(client))
     assert await refusal(post(await upload(client, name="a.csv"))) == "invalid_blocks"
@@ -129,20 +124,12 @@ def test_typed_text_reads_back_as_typed(typed):
     assert plain(list(markup.spans(markup.encode(typed, {}), {}))) == typed
 
 
-WORDS = st.sampled_from(
-    ["type", "text", "elements", "section", "actions", "button", "mrkdwn", "divider", "image"]
-)
-JUNK = st.recursive(
-    WORDS | st.none() | st.integers(), lambda inner: st.lists(inner) | st.dictionaries(WORDS, inner)
-)
+WORDS = st.sampled_from(["type", "text", "elements", "section", "actions", "button", "mrkdwn", "divider", "image"])
+JUNK = st.recursive(WORDS | st.none() | st.integers(), lambda inner: st.lists(inner) | st.dictionaries(WORDS, inner))
 
 
 @settings(derandomize=True, deadline=None, max_examples=50)
-@given(
-    st.lists(
-        st.builds(lambda kind, rest: {**rest, "type": kind}, WORDS, st.dictionaries(WORDS, JUNK, max_size=2))
-    )
-)
+@given(st.lists(st.builds(lambda kind, rest: {**rest, "type": kind}, WORDS, st.dictionaries(WORDS, JUNK, max_size=2))))
 def test_any_blocks_are_either_refused_or_can_be_shown(blocks):
     try:
         check_blocks(blocks)
@@ -150,3 +137,11 @@ def test_any_blocks_are_either_refused_or_can_be_shown(blocks):
         assert refused.detail.startswith("/blocks")
     else:
         assert len(lay_out(blocks, {})) == len(blocks)
+
+
+async def test_the_same_blocks_get_the_same_ids_again(slack, client):
+    for label in ("Go", "Go", "Stop"):
+        await client.chat_postMessage(channel=slack.channel, text="x", blocks=[actions(button(label, "a"))] * 2)
+    first, same, other = ({block["block_id"] for block in message.blocks} for message in slack.messages())
+    assert first == same
+    assert len(first | other) == 4

@@ -34,9 +34,7 @@ async def test_a_visit_uses_every_control(slack, toy, page, size, tmp_path):
     await expect(page.get_by_role("img", name="sample-")).to_have_count(3)
     await control(page, "Close thread").click()
 
-    await page.get_by_label("Attach files").set_input_files(
-        {"name": "é 1.png", "mimeType": "", "buffer": png()}
-    )
+    await page.get_by_label("Attach files").set_input_files({"name": "é 1.png", "mimeType": "", "buffer": png()})
     await say(page, "My logo")
     await control(article(page, "My logo"), "Rate this message").click()
     await expect(article(page, "Rating My logo")).to_be_visible()
@@ -122,6 +120,4 @@ async def test_the_crew_adds_garments_once_and_votes_by_thumb_and_by_button(slac
         await control(page, "Stop simulated crew").click()
     await expect(control(page, "Start simulated crew")).to_be_visible()
     assert [message.shown for message in slack.messages()].count("Lace Balconette") == 1
-    assert all(
-        slack.workspace.names[each["user"]].startswith("simulated") for each in toy.events("reaction_added")
-    )
+    assert all(slack.workspace.names[each["user"]].startswith("simulated") for each in toy.events("reaction_added"))

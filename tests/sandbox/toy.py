@@ -58,9 +58,7 @@ def png(shade=0):
 
 
 async def upload(client, data=b"bytes", name="chart.png", **share):
-    return (await client.files_upload_v2(content=data, filename=name, alt_txt="A chart", **share))["file"][
-        "id"
-    ]
+    return (await client.files_upload_v2(content=data, filename=name, alt_txt="A chart", **share))["file"]["id"]
 
 
 async def refusal(call):
@@ -94,9 +92,7 @@ class ToyApp:
         self.failures = 0
         self.charts = {}
         self.client = AsyncWebClient(slack.bot_token, base_url=slack.api_url, retry_handlers=[])
-        app = self.app = AsyncApp(
-            client=self.client, signing_secret=slack.signing_secret, process_before_response=True
-        )
+        app = self.app = AsyncApp(client=self.client, signing_secret=slack.signing_secret, process_before_response=True)
         app.use(self.record)
         app.command("/rate")(self.command)
         app.action("form")(self.open_form)
@@ -146,9 +142,7 @@ class ToyApp:
                 card = await self.client.chat_postMessage(channel=channel, text=f"*{name}*")
                 for thumb in ("+1", "-1"):
                     await self.client.reactions_add(channel=channel, timestamp=card["ts"], name=thumb)
-                chart = await self.client.chat_postMessage(
-                    channel=channel, thread_ts=card["ts"], text="No votes"
-                )
+                chart = await self.client.chat_postMessage(channel=channel, thread_ts=card["ts"], text="No votes")
                 self.charts[card["ts"]] = [chart["ts"], 0]
             await ack("Added.")
         elif word == "export":
@@ -158,9 +152,7 @@ class ToyApp:
         elif word == "broken":
             await ack(blocks=[{"type": "divider"}] * 51)
         else:
-            buttons = actions(
-                button("Add items", "form", style="primary"), button("👍 Yes", "vote", value="up")
-            )
+            buttons = actions(button("Add items", "form", style="primary"), button("👍 Yes", "vote", value="up"))
             await ack(text="Panel", blocks=[section(f"You typed: {command['text']}"), buttons])
 
     async def open_form(self, ack, body):
