@@ -1,0 +1,233 @@
+"""A chaos run: people vote while Slack misbehaves and processes die, and then everything is checked."""
+
+import asyncio
+import random
+import time
+from collections import Counter
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+from bot.app import open_desk
+from bot.settings import Settings
+from bot.shoot.codec import unpack
+from bot.shoot.schedule import Schedule
+from bot.store import work
+from bot.store.connection import StoreDown
+from bot.store.outbox import LEASE_SECONDS
+from tests.chaos import checks
+from tests.chaos.crowd import Crowd
+from tests.chaos.fleet import Fleet
+from tests.harness import RedisServer, Workspace, eventually
+
+PACE = 10
+EVENTS_A_SECOND = 100
+RESUME_SECONDS = 30
+_PATIENCE = 180  # for what takes seconds on an idle machine
+_ITEMS = 4
+
+
+@dataclass
+class Report:
+    faults: list[str] = field(default_factory=list)
+    happened: Counter = field(default_factory=Counter)
+    resumed: list[float] = field(default_factory=lambda: [0.0])  # seconds, for each job held at a kill
+
+
+async def chaos(events, seed, sabotage=None, hurry=False):
+    """With `hurry`, clean-up that is set for later is brought forward at the end, and not waited for."""
+    async with AsyncExitStack() as stack:
+        server = stack.enter_context(RedisServer("--appendonly", "yes", "--appendfsync", "always"))
+        # Slack's schedule with Delayed Events, shortened: an event comes until it is acknowledged.
+        slack = Workspace(server.url, bots=0, pace=PACE, upload_delay=0.1, retry_delays=(0, 1, *[3] * 60))
+        slack.expects_trouble = True  # it is reported, with all else
+        await stack.enter_async_context(slack)
+        desk = await stack.enter_async_context(open_desk(Settings.only(**slack.settings), tool=True))
+        fleet = stack.enter_context(Fleet(slack, sabotage))
+        await fleet.start("web", "web", "worker", "worker")
+        stack.callback(asyncio.create_task(fleet.supervise()).cancel)
+        run = _Run(server, slack, desk, fleet, events, seed)
+        await run.storm()
+        await run.check(hurry)
+        return run.report
+
+
+class _Run:
+    def __init__(self, server, slack, desk, fleet, events, seed):
+        self.report = Report()
+        self._server, self._slack, self._desk, self._fleet, self._events = server, slack, desk, fleet, events
+        self._random = random.Random(seed)
+        slack.faults.random.seed(seed)
+        self._crowd = Crowd(slack, random.Random(seed))
+        self._channels = [slack.add_channel(f"shoot{n}") for n in range(3 + events // 4000)]
+        self._rounds = 2 + events // 5000
+        self._tasks = asyncio.TaskGroup()
+
+    async def storm(self):
+        slack, faults = self._slack, self._slack.faults
+        for channel in self._channels:
+            self._crowd.say("add " + "; ".join(f"Look {letter}" for letter in "ABCDEFGH"[:_ITEMS]), channel)
+        await slack.settled(retries=True)
+        faults.repeat, faults.reorder, faults.reorder_seconds, faults.failure_rate = 0.1, 0.2, 2, 0.05
+        async with self._tasks as tasks:
+            tasks.create_task(self._vote())
+            tasks.create_task(self._wreck())
+            for channel in self._channels:
+                tasks.create_task(self._produce(channel))
+                tasks.create_task(self._owe_summary(channel, self._random.uniform(0.3, 0.9)))
+        faults.clear()
+        await slack.settled(retries=True)
+
+    async def check(self, hurry):
+        slack, desk, crowd, faults = self._slack, self._desk, self._crowd, self.report.faults
+        for process in self._fleet.processes:
+            await process.ready()
+        await self._calm(hurry)
+        # Before the sync, which would repair a lost event and redraw its chart.
+        faults += [fault async for fault in checks.acknowledged_events(slack, desk, crowd)]
+        faults += [fault async for fault in checks.cards_and_charts(slack, desk, crowd, self._rounds)]
+        for channel in self._channels:
+            crowd.say("sync", channel)
+        await self._calm(hurry, clean=True)
+        faults += [fault async for fault in checks.beliefs(desk, crowd)]
+        faults += [fault async for fault in checks.cards_and_charts(slack, desk, crowd, self._rounds)]
+        faults += [*checks.posts(slack, self._channels), *checks.files(slack)]
+        faults += [fault async for fault in checks.health(slack, desk, self._fleet)]
+        faults += [f"a job resumed after {took:.0f} s" for took in self.report.resumed if took > RESUME_SECONDS]
+        self.report.happened.update(
+            {"events": crowd.events, "dropped": crowd.dropped, "deliveries": len(slack.deliveries)}
+            | {"cards": len(crowd.cards) * self._rounds, "summaries": len(self._channels)}
+            | Counter(f"calls: {call.outcome}" for call in slack.calls)
+        )
+
+    # What people do
+
+    async def _vote(self):
+        crowd = self._crowd
+        while crowd.events < self._events:
+            crowd.look(self._channels)
+            for _ in range(min(EVENTS_A_SECOND // 10, self._events - crowd.events) if crowd.cards else 0):
+                crowd.act()
+            await asyncio.sleep(0.1)
+
+    async def _progress(self, fraction):
+        while self._crowd.events < fraction * self._events:
+            await asyncio.sleep(0.05)
+
+    async def _produce(self, channel):
+        for round in range(1, self._rounds):
+            await self._progress((round + self._random.uniform(-0.3, 0.1)) / self._rounds)
+            await self._until(
+                channel, lambda now, round=round: len(now.shoot.ballots) == round * _ITEMS and not now.wanted
+            )
+            self._crowd.say("round", channel)
+            await self._until(channel, lambda now, round=round: now.shoot.round > round)
+            self._crowd.say("open all", channel)
+
+    async def _until(self, channel, holds):
+        async def look():
+            await asyncio.sleep(0.1)
+            with suppress(*StoreDown):
+                return holds(await self._desk.store.channel(channel))
+
+        await eventually(look, _PATIENCE)
+
+    async def _owe_summary(self, channel, fraction):
+        await self._progress(fraction)
+        due = time.time() - 60
+        schedule = Schedule(datetime.fromtimestamp(due, UTC).time(), "UTC", since=due - 60)
+
+        async def back_date():
+            with suppress(*StoreDown):
+                await self._desk.store.update(channel, lambda c: c.save(replace(c.channel, schedule=schedule)))
+                return True
+
+        await eventually(back_date, _PATIENCE)
+
+    # What befalls the processes
+
+    async def _wreck(self):
+        """Each kind of blow once in every 2,000 events. One worker is frozen while the other is killed."""
+        webs, workers = self._fleet.processes[:2], self._fleet.processes[2:]
+        waves = max(self._events // 2000, 1)
+        for wave in range(waves):
+            frozen, killed = self._random.sample(workers, 2)
+            blows = [
+                self._freeze(frozen),
+                self._kill(killed),
+                self._kill(self._random.choice(webs)),
+                self._kill_redis(),
+            ]
+            await asyncio.gather(*(self._at((wave + self._random.uniform(0.1, 0.6)) / waves, blow) for blow in blows))
+
+    async def _at(self, fraction, blow):
+        await self._progress(fraction)
+        self.report.happened[await blow] += 1
+
+    async def _freeze(self, worker):
+        await worker.ready()
+        worker.freeze()
+        await asyncio.sleep(LEASE_SECONDS + 2)
+        worker.thaw()
+        return "frozen: worker"
+
+    async def _kill(self, process):
+        await process.ready()
+        process.kill()
+        if process.role == "worker":
+            self._tasks.create_task(self._time_resumption())
+        return f"killed: {process.role}"
+
+    async def _kill_redis(self):
+        self._server.kill()
+        await asyncio.sleep(self._random.uniform(0.2, 1.5))
+        await asyncio.to_thread(self._server.start)
+        return "killed: Redis"
+
+    async def _time_resumption(self):
+        """A lease names no process, so every job that was held at the kill is followed until it is let go."""
+        redis, outbox = self._desk.store.redis, self._desk.store.keys.outbox
+        began, waiting = time.time(), None
+        while waiting != {}:
+            with suppress(*StoreDown):
+                holders = await redis.hgetall(outbox("holders"))
+                waiting = dict(holders) if waiting is None else waiting
+                for job, token in list(waiting.items()):
+                    # A lease that runs out leaves its job due as of its last renewal.
+                    due = await redis.zscore(outbox("due", type(unpack(work.Job, job)).__name__), job)
+                    is_queued = job not in holders and due is not None and due <= began
+                    if (holders.get(job) != token and not is_queued) or time.time() - began > _PATIENCE:
+                        self.report.resumed.append(time.time() - began)
+                        del waiting[job]
+            await asyncio.sleep(0.2)
+
+    async def _calm(self, hurry, clean=False):
+        """Waits until only the timers are left and, unless `clean`, the clean-up that is set for later."""
+        store = self._desk.store
+        kinds = set(work.Job.__subclasses__()) - {work.CatchUp, work.PostSummary}
+
+        async def is_calm():
+            await asyncio.sleep(0.2)
+            await self._slack.settled(retries=True)
+            # In one transaction, or a job that moves on between two reads would be missed.
+            reads = store.redis.pipeline().hkeys(store.keys.outbox("holders"))
+            for kind in work.Job.__subclasses__():
+                latest = "+inf" if kind in kinds else time.time() + 20
+                reads.zrangebyscore(store.keys.outbox("due", kind.__name__), "-inf", latest)
+            held, *due = await reads.execute()
+            jobs = [unpack(work.Job, job) for queue in due for job in queue]
+            chores = [job for job in jobs if isinstance(job, _CHORES)]
+            if held or len(chores) < len(jobs):
+                return False
+            if hurry and clean:
+                errand = store.errand(self._channels[0])
+                for job in chores:
+                    errand.mark(job)
+                await store.commit(errand)
+            return not (clean and chores)
+
+        await eventually(is_calm, _PATIENCE)
+        self._crowd.look(self._channels)
+
+
+_CHORES = (work.DeleteFile,)
