@@ -174,10 +174,11 @@ class _Refresh:
         # Written first: if the answer is lost, we must not believe that the old chart still stands.
         await self._save(file=file, shared=shared, words="", curve="", retire_after=_ORPHAN_SECONDS)
         attached = [file] if file and not shared else [] if (old.file and not old.shared) or not old.words else None
-        shown = await self.desk.slack.chat.edit(self.job.channel, old.ts, payload(view), attached, turn)
-        if old.file not in ("", file):
-            await self.desk.store.mark(self._deletion(old))
-        return shown
+        try:
+            return await self.desk.slack.chat.edit(self.job.channel, old.ts, payload(view), attached, turn)
+        finally:  # even if the edit failed: no picture is better than one that is out of date
+            if old.file not in ("", file):
+                await self.desk.store.mark(self._deletion(old))
 
     async def _start_over(self, thread: str) -> None:
         """The reply has gone, or belongs under a newer card."""

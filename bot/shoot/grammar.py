@@ -140,6 +140,8 @@ def _explain(text: str, shoot: Shoot, implied: int) -> c.Command:
     first, _, rest = words.partition(" ")
     if first in ("vote", "rate", "show") and rest:
         return _parse(rest, shoot, implied)
+    if re.search(r" vs\.? ", words):
+        return VERBS["compare"](Words("compare", text, shoot, implied))
     if parse_observation(words) is not None and not re.fullmatch(r"[0-9]+ \S+", words):
         raise UserError("Say which item that is for, by its number or name.", f"1 {shorten(words, 60)}")
     typo = process.extractOne(first[:20], list(VERBS), scorer=distance.OSA.distance, score_cutoff=1 + len(first) // 7)

@@ -156,7 +156,7 @@ def _contained(shoot: Shoot, text: str, *, leading_digits_only: bool = False) ->
     for item in shoot.live:
         # A word such as WB01 in a name serves as a code.
         code_words = re.findall(r"\b[a-z]+[0-9]{2,}[a-z0-9]*\b", item.folded[0])
-        for needle in {*map(_spaced, item.folded), *code_words}:
+        for needle in {*map(_spaced, item.folded), *code_words} - {""}:
             if needle.isdigit() and leading_digits_only:  # the 0042 of IMG_0042 is the camera's
                 hit = haystack.startswith(f" {needle} ")
             else:

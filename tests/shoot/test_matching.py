@@ -1,0 +1,71 @@
+"""Which item a photo shows, and which item a sheet's row is."""
+
+import pytest
+
+from bot.shoot.catalogue import merge
+from bot.shoot.entries import Entry
+from bot.shoot.model import Shoot
+from bot.shoot.photos import in_caption, in_file_name
+
+
+def shoot_of(*entries):
+    return merge(Shoot("C", 1, (), 0), entries, "U", update=False).shoot
+
+
+SHOOT = shoot_of(
+    Entry("Lace Balconette", "WB01"), Entry("Lace Brief", "WB01-B"), Entry("Coat", "0042"), Entry("ZX99 Hat")
+)
+
+
+@pytest.mark.parametrize(
+    ("caption", "items", "sure"),
+    [
+        *((text, (1,), True) for text in ("1", "#1 from the back", "1: back", "wb01", "the lace balconette again")),
+        ("balconette", (1,), True),
+        ("lace", (1, 2), False),
+        ("#1 and #3", (1, 3), False),
+        ("2 more coffees", (2,), False),
+        ("lunch at 1", (), False),
+        ("", (), False),
+    ],
+)
+def test_captions(caption, items, sure):
+    naming = in_caption(SHOOT, caption)
+    assert (naming.items, naming.sure) == (items, sure)
+
+
+@pytest.mark.parametrize(
+    ("name", "items"),
+    [
+        ("WB01_0042.jpg", (1,)),
+        ("wb01-b 7.JPG", (2,)),
+        ("WB012.jpg", ()),
+        ("0042_front.jpg", (3,)),
+        ("IMG_0042.jpg", ()),
+        ("IMG_0002.HEIC", ()),
+        ("2_back.png", (2,)),
+        ("2-1-2027.jpg", ()),
+        ("zx99_001.jpg", (4,)),
+        ("lace-brief.jpg", (2,)),
+    ],
+)
+def test_file_names(name, items):
+    assert in_file_name(SHOOT, name).items == items
+
+
+def after(shoot, *entries):
+    return [(item.name, item.code) for item in merge(shoot, entries, "U", update=True).shoot.live]
+
+
+def test_a_corrected_sheet_duplicates_nothing():
+    shoot = shoot_of(Entry("Tee", "T1"), Entry("Caot", "C1"), Entry("Hat"), Entry("Bag", "B!"))
+    corrected = [("Tee", "T1"), ("Coat", "C1"), ("Hat", "H1"), ("Bag", "B1")]
+    assert after(shoot, *(Entry(*row) for row in corrected)) == corrected
+
+
+def test_products_that_share_a_title_stay_apart():
+    shoot = shoot_of(Entry("Tee", "T1"), Entry("Tee", "T2"))
+    assert after(shoot, Entry("Tee", "T3")) == [("Tee", "T1"), ("Tee", "T2"), ("Tee", "T3")]
+    assert (
+        len(after(shoot_of(Entry("Tee", colour="Red")), Entry("Tee", colour="Blue"), Entry("tee", colour="red"))) == 2
+    )
