@@ -17,10 +17,10 @@ for conda in micromamba mamba conda; do
 done
 
 if has apt-get; then
-    [ "$(id -u)" = 0 ] && sudo="" || sudo="sudo "
-    echo "No Redis is on PATH. Installing it for the whole machine: ${sudo}apt-get install redis-server"
-    ${sudo}apt-get update -qq
-    ${sudo}apt-get install -qq --yes redis-server
+    [ "$(id -u)" = 0 ] && sudo="" || sudo="sudo"
+    echo "No Redis is on PATH. Installing it for the whole machine: ${sudo:+sudo }apt-get install redis-server"
+    $sudo apt-get update -qq
+    $sudo apt-get install -qq --yes redis-server
 elif has brew; then
     echo "No Redis is on PATH. Installing it for the whole machine: brew install redis"
     brew install redis
