@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 _SECRETS = re.compile(
     r"\bx(?:ox[a-z]|app)[-.][\w.-]+"  # tokens
     r"|(?<=://)[^\s/@]*:[^\s@]*(?=@)"  # passwords in URLs
+    r"|(?<=[?&]password=)[^\s&]+"
     r"|\bwss?://\S+|https://hooks\.slack[\w.-]*/\S+"  # URLs that are keys in themselves
 )
 
@@ -31,4 +32,5 @@ def log_to_stderr(level: str) -> None:
     handler.setFormatter(_Json())
     # Libraries stay at warnings: below that they log whole requests, people's words included.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     logging.getLogger("bot").setLevel(level.upper())

@@ -1,5 +1,6 @@
 """Connects to a Redis server or cluster, and runs our scripts on it."""
 
+import hashlib
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from importlib.resources import files
@@ -28,10 +29,17 @@ async def connect(url: str, timeout: float = 2) -> AsyncIterator[Client]:
         "protocol": 2,
         "socket_timeout": timeout,
         "socket_connect_timeout": timeout,
-        # One more try covers a pooled connection that has gone stale. Running a script twice is harmless.
-        "retry": Retry(NoBackoff(), 1, (exceptions.ConnectionError,)),
+        # One more try, on a new connection, covers one that has gone stale or whose server a failover has made
+        # a replica. Running a script twice is harmless.
+        "retry": Retry(NoBackoff(), 1, (exceptions.ConnectionError, exceptions.ReadOnlyError)),
     }
-    pool = BlockingConnectionPool.from_url(url, max_connections=64, timeout=timeout, **options)
+    try:
+        pool = BlockingConnectionPool.from_url(url, max_connections=64, timeout=timeout, **options)
+        pool.make_connection()  # type: ignore[no-untyped-call]  # which is what checks the options after the ?
+    except (ValueError, TypeError):  # the reason can quote the password
+        raise UnfitStore(
+            "REDIS_URL can't be read. Check its port and options, and percent-encode any / ? # in its password."
+        ) from None
     async with Redis.from_pool(pool) as single:
         if not (await single.info("cluster")).get("cluster_enabled"):
             yield single
@@ -45,7 +53,13 @@ class Script:
 
     def __init__(self, redis: Client, *names: str) -> None:
         folder = files(__package__) / "lua"
-        self._script = redis.register_script("\n".join((folder / f"{name}.lua").read_text() for name in names))
+        self._redis = redis
+        self._source = "\n".join((folder / f"{name}.lua").read_text() for name in names)
+        self._sha = hashlib.sha1(self._source.encode(), usedforsecurity=False).hexdigest()
 
     async def __call__(self, keys: Sequence[str], *arguments: str | float) -> Any:
-        return await self._script(keys, arguments)
+        try:
+            return await self._redis.evalsha(self._sha, len(keys), *keys, *arguments)
+        except exceptions.NoScriptError:
+            # redis-py's own way loads it on every node of a cluster, and so fails while any of them is down.
+            return await self._redis.eval(self._source, len(keys), *keys, *arguments)

@@ -24,16 +24,20 @@ _LONGEST_SOCKET_PATH = 100
 @asynccontextmanager
 async def private_redis(folder: Path, *, share: bool = False) -> AsyncIterator[str]:
     """Yields the server's URL. A tool may `share` the server of a running bot; a second bot may not."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.chmod(0o700)
     with ExitStack() as stack:
-        lock = stack.enter_context((folder / "lock").open("w"))
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.chmod(0o700)
+            lock = stack.enter_context((folder / "lock").open("w"))
+        except OSError as error:
+            raise UnfitStore(f"Can't use THUMBWISE_DATA_DIR {folder}: {error.strerror}.") from None
         server = _Server(folder, stack.enter_context(_socket_url(folder)))
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             if not share:
                 raise UnfitStore(f"Another Thumbwise is using {folder}. Stop it, or set THUMBWISE_DATA_DIR.") from None
+            await server.join()
             yield server.url
             return
         await server.ensure()
@@ -82,9 +86,17 @@ class _Server:
             command = [server_program(), *_OPTIONS.split(), "--save", "", "--logfile", "redis.log"]
             self._process = subprocess.Popen(command, cwd=self._folder, start_new_session=True)
         while not await self._answers():
-            if self._process and self._process.poll() is not None:
+            if not (self._process.poll() is None if self._process else await self._listens()):
                 raise UnfitStore(f"The private Redis stopped. Its reason is in {self._folder / 'redis.log'}.")
             await asyncio.sleep(0.02)
+
+    async def join(self) -> None:
+        """Waits for the server of a bot that may have only just been started."""
+        for _ in range(300):
+            if await self._answers():
+                return
+            await asyncio.sleep(0.1)
+        raise UnfitStore(f"The private Redis does not answer. See {self._folder / 'redis.log'}.")
 
     async def keep(self) -> None:
         while True:
