@@ -81,9 +81,8 @@ def _waiting(channel: Channel) -> list[Place]:
 
 async def _post(desk: Desk, place: Place, thread: str, lease: Lease) -> tuple[str, bool]:
     shoot, ballot = place.shoot, place.ballot
-    name = f"ballot:{shoot.started}:{ballot.key}:{len(ballot.messages)}"
     try:
-        return await desk.post_once(shoot.channel, name, payload(ballots.ballot(place)), thread)
+        return await desk.post_once(shoot.channel, place.post_name, payload(ballots.ballot(place)), thread)
     except BadImage:  # Slack may still be processing the photo
         if not ballot.photo or not ballot.photo.inline:
             raise

@@ -189,6 +189,11 @@ class Place:
     item: Item
     ballot: Ballot
 
+    @property
+    def post_name(self) -> str:
+        """Names the ballot's next message, so that it is posted once."""
+        return f"ballot:{self.shoot.started}:{self.ballot.key}:{len(self.ballot.messages)}"
+
     def with_ballot(self, ballot: Ballot) -> Shoot:
         return self.shoot.with_items([self.item.with_ballot(ballot)])
 

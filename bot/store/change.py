@@ -51,8 +51,12 @@ class Change:
 
     def once(self, name: str, days: int = 2) -> None:
         """Makes the whole change a Repeat if one of this name has been applied. Slack retries for a day."""
-        self._once = self._position(self.keys.memo(self.channel.id, f"once:{name}"))
+        self.unless(self.keys.memo(self.channel.id, f"once:{name}"))
         self.remember(f"once:{name}", "1", days * DAY)
+
+    def unless(self, key: Key) -> None:
+        """Makes the whole change a Repeat if the key exists."""
+        self._once = self._position(key)
 
     def remember(self, name: str, value: str, seconds: int = DAY) -> None:
         self.step("SET", self.keys.memo(self.channel.id, name), value, "EX", seconds)
@@ -61,10 +65,10 @@ class Change:
         """Makes a job due. `lead` puts it ahead of those that have waited for fewer seconds than that."""
         self.step("mark", *self._queue(type(job)), pack(job), delay, lead)
 
-    def doubt(self, job: work.Job, about: str = "") -> None:
+    def doubt(self, job: work.Job, about: str = "", delay: float = 0) -> None:
         """Runs a job again, without trusting its record of what Slack shows (if that is the message `about`)."""
-        self.remember(f"doubt:{pack(job)}", f"{about} {secrets.token_hex(4)}")
-        self.mark(job)
+        self.remember(f"doubt:{pack(job)}:{about}", secrets.token_hex(4))
+        self.mark(job, delay)
 
     def revise(self, after: Channel) -> None:
         if after is not self.channel:

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.shoot.codec import members, unpack
+from bot.store.change import Change
 from bot.store.connection import Script
 from bot.store.store import Store
 from bot.store.work import CatchUp, Job, PostBallots, PostSummary
 
 LEASE_SECONDS = 15
+Outcome = Literal["renew", "done", "later", "failed", "parked"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,16 +61,16 @@ class Outbox:
         """False if the lease has run out and the job may be another worker's."""
         return await self.finish(lease, "renew", LEASE_SECONDS)
 
-    async def finish(
-        self,
-        lease: Lease,
-        outcome: Literal["renew", "done", "later", "failed", "parked"],
-        seconds: float = 0,
-        reason: str = "",
-    ) -> bool:
+    async def finish(self, lease: Lease, outcome: Outcome, seconds: float = 0, reason: str = "") -> bool:
         keys = [self._key(name) for name in ("holders", "failures", "parked")]
         keys += [self._key(name, type(lease.job).__name__) for name in ("due", "held")]
         return bool(await self._finish(keys, lease.key, lease.token, outcome, seconds, reason))
+
+    def errand(self, lease: Lease) -> Change:
+        """A change that is stale once the lease is lost."""
+        change = self._store.errand(lease.job.channel)
+        change.step("expect", self._key("holders"), lease.key, lease.token)
+        return change
 
     async def bell(self) -> bool:
         """Waits up to a second for a job to be marked."""
@@ -77,6 +79,9 @@ class Outbox:
     async def parked(self) -> list[tuple[Job, str]]:
         """Each with the reason."""
         return [(unpack(Job, key), why) for key, why in (await self._redis.hgetall(self._key("parked"))).items()]
+
+    async def discard_parked(self) -> None:
+        await self._redis.delete(self._key("parked"))
 
     async def repair(self, channel: str | None = None, delay: float = 0) -> None:
         """After any gap in what we heard or could do: reconciles a channel, or all, and retries parked jobs."""

@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bot.shoot.codec import decode, pack
 from bot.shoot.commands import Done
@@ -35,8 +35,13 @@ class Store:
         self._loading = asyncio.Lock()
 
     async def prepare(self) -> None:
-        """Refuses a Redis that could lose or misread votes, and stamps a new store with its format."""
-        info = await self.redis.execute_command("INFO", **self._our_node())
+        """Checks the store, and stamps a new one with its format."""
+        await self.check()
+        await self.redis.set(self.keys.format, FORMAT, nx=True)
+
+    async def check(self) -> None:
+        """Refuses a Redis that could lose or misread votes."""
+        info = await self.ask_server("INFO")
         if tuple(map(int, str(info["redis_version"]).split(".")[:2])) < (6, 2):
             raise UnfitStore(f"REDIS_URL names Redis {info['redis_version']}; Thumbwise needs 6.2 or newer.")
         if info.get("maxmemory") and info["maxmemory_policy"] != "noeviction":
@@ -45,17 +50,21 @@ class Store:
                 f"{info['maxmemory_policy']}. Set it to noeviction."
             )
         await self.check_format()
-        await self.redis.set(self.keys.format, FORMAT, nx=True)
 
     async def check_format(self) -> None:
         if (found := int(await self.redis.get(self.keys.format) or FORMAT)) > FORMAT:
             raise UnfitStore(f"The store has format {found}, and this Thumbwise reads up to {FORMAT}. Upgrade it.")
 
-    def _our_node(self) -> dict[str, object]:
-        """On a cluster, sends a command that has no key to the node that holds the workspace."""
+    async def ask_server(self, *command: str) -> Any:
+        """A command that has no key. On a cluster, it goes to the node that holds the workspace."""
         if hasattr(self.redis, "get_node_from_key"):
-            return {"target_nodes": self.redis.get_node_from_key(self.keys.format)}
-        return {}
+            node = self.redis.get_node_from_key(self.keys.format)
+            return await self.redis.execute_command(*command, target_nodes=node)
+        return await self.redis.execute_command(*command)
+
+    async def scan(self, pattern: str) -> list[Key]:
+        """The workspace's keys that match. It walks the whole Redis, so it is for tools."""
+        return sorted({Key(key) async for key in self.redis.scan_iter(match=self.keys.of(pattern), count=2_000)})
 
     async def answers(self) -> bool:
         with suppress(*StoreDown):
@@ -125,9 +134,9 @@ class Store:
         raw = await self.redis.hget(self.keys.shown(shoot.channel, shoot.number), name)
         return decode(kind, raw) if raw else None
 
-    async def doubt(self, job: work.Job) -> str:
-        """See Change.doubt."""
-        return await self.recall(job.channel, f"doubt:{pack(job)}")
+    async def doubt(self, job: work.Job, about: str = "") -> str:
+        """Changes whenever the job, or its message `about`, is doubted. See Change.doubt."""
+        return "".join([await self.recall(job.channel, f"doubt:{pack(job)}:{ts}") for ts in sorted({"", about})])
 
     async def secret(self) -> str:
         """Signs chart URLs. It lives here so that they outlast any token."""
