@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import aiohttp
 from aiohttp import web
+from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.charts.studio import Studio
 from bot.jobs.desk import Desk
@@ -50,19 +51,22 @@ async def open_redis(settings: Settings, *, tool: bool = False) -> AsyncIterator
             url = await stack.enter_async_context(private_redis(settings.thumbwise_data_dir, share=tool))
         try:
             redis = await stack.enter_async_context(connect(url, timeout=120) if tool else connect(url))
-        except (*StoreDown, ValueError) as error:
+        except StoreDown as error:
             raise UnfitStore(f"Can't use the Redis that REDIS_URL names: {error}") from None
         yield redis
 
 
 @asynccontextmanager
+async def open_client(settings: Settings) -> AsyncIterator[AsyncWebClient]:
+    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=10)) as session:
+        yield web_client(settings.bot_token, f"{settings.slack_api_url}/", session)
+
+
+@asynccontextmanager
 async def open_desk(settings: Settings, *, tool: bool = False) -> AsyncIterator[Desk]:
     """Connects to Redis and Slack, and checks both."""
-    token = settings.bot_token
-    timeout = aiohttp.ClientTimeout(total=10)
-    async with open_redis(settings, tool=tool) as redis, aiohttp.ClientSession(timeout=timeout) as session:
-        client = web_client(token, f"{settings.slack_api_url}/", session)
-        me = await _asked("SLACK_BOT_TOKEN", lambda: identify(client))
+    async with open_client(settings) as client, open_redis(settings, tool=tool) as redis:
+        me = await asked("SLACK_BOT_TOKEN", lambda: identify(client))
         store = Store(redis, me.team)
         await store.prepare()
         yield Desk(
@@ -86,6 +90,11 @@ async def running(settings: Settings, *, listen: bool = True, work: bool = True)
     async with AsyncExitStack() as stack:
         desk = await stack.enter_async_context(open_desk(settings))
         await desk.outbox.repair()
+        if settings.thumbwise_metrics_port:
+            from bot.metrics import metrics_site  # here, so that prometheus_client is loaded only if it is wanted
+
+            site = metrics_site(desk)
+            await _bind(stack, site, settings.host, settings.thumbwise_metrics_port, "THUMBWISE_METRICS_PORT")
         if work:
             await stack.enter_async_context(working(desk))
         yield Running(desk, await _listen(stack, settings, desk) if listen else None)
@@ -116,21 +125,26 @@ async def _listen(stack: AsyncExitStack, settings: Settings, desk: Desk) -> int:
         site.router.add_post("/slack/events", transports.http_handler(bolt))
     if settings.public_url:
         site.router.add_get("/charts/{path:.+}", transports.chart_handler(desk.studio))
+    port = await _bind(stack, site, settings.host, settings.port, "PORT")
+    if settings.slack_app_token:
+        token = settings.slack_app_token.get_secret_value()
+        url = await asked("SLACK_APP_TOKEN", lambda: desk.slack.api.socket_url(token))
+        checks["socket"] = await stack.enter_async_context(transports.socket(bolt, token, url, services))
+    return port
+
+
+async def _bind(stack: AsyncExitStack, site: web.Application, host: str, port: int, setting: str) -> int:
     runner = web.AppRunner(site, access_log=None, shutdown_timeout=5)
     await runner.setup()
     stack.push_async_callback(runner.cleanup)
     try:
-        await web.TCPSite(runner, settings.host, settings.port).start()
+        await web.TCPSite(runner, host, port).start()
     except OSError as error:
-        raise BadSetting(f"Can't listen on HOST {settings.host}, PORT {settings.port}: {error.strerror}.") from None
-    if settings.slack_app_token:
-        token = settings.slack_app_token.get_secret_value()
-        url = await _asked("SLACK_APP_TOKEN", lambda: desk.slack.api.socket_url(token))
-        checks["socket"] = await stack.enter_async_context(transports.socket(bolt, token, url, services))
+        raise BadSetting(f"Can't listen on HOST {host}, {setting} {port}: {error.strerror}.") from None
     return int(runner.addresses[0][1])
 
 
-async def _asked(setting: str, ask: Callable[[], Awaitable[T]]) -> T:
+async def asked(setting: str, ask: Callable[[], Awaitable[T]]) -> T:
     """A start-up call to Slack. A passing fault gets a few more tries."""
     for pause in (0.2, 1, 2):
         try:

@@ -1,6 +1,7 @@
 """Calls to Slack's Web API, each at its method's pace."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from bot.slack.errors import Revoked, Throttled, Unavailable, classify
+from bot.slack.errors import Revoked, SlackTrouble, Throttled, Unavailable, classify
 
 # Calls a minute that Slack guarantees. Any other method gets 50.
 _RATES = {
@@ -84,6 +85,7 @@ class Api:
         self.identity = identity
         self.pace = pace
         self.revoked = False
+        self.outcomes: Counter[tuple[str, str]] = Counter()  # by method, and "ok" or the kind of trouble
         self._turns = turns
 
     def interval(self, method: str) -> float:
@@ -113,7 +115,8 @@ class Api:
             turn = await self.book(method, channel)
         await self.wait(turn)
         try:
-            answer = await send(self.client, method, **arguments)
+            with self._counted(method):
+                answer = await send(self.client, method, **arguments)
         except Throttled as throttled:
             await self._turns.stay_away(_bucket(method, channel), throttled.seconds)
             raise
@@ -122,6 +125,15 @@ class Api:
             raise
         self.revoked = False
         return answer
+
+    @contextmanager
+    def _counted(self, method: str) -> Iterator[None]:
+        try:
+            yield
+        except SlackTrouble as trouble:
+            self.outcomes[method, type(trouble).__name__.lower()] += 1
+            raise
+        self.outcomes[method, "ok"] += 1
 
 
 def _bucket(method: str, channel: str) -> str:

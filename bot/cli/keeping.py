@@ -1,0 +1,123 @@
+"""Subcommands that copy and delete what is stored. They need no Slack."""
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, cast
+
+import click
+
+from bot.app import open_redis
+from bot.cli.common import runs
+from bot.settings import Settings
+from bot.shoot.errors import UserError
+from bot.shoot.figures import count
+from bot.store import disk
+from bot.store.backup import Record, back_up
+from bot.store.connection import Client
+from bot.store.erase import erase_channel, erase_person
+from bot.store.restore import read_backup, restore
+from bot.store.store import Store, workspaces
+
+_CHART_SECONDS = 2.4  # half of the edits that Slack allows, which leaves the rest for new votes
+
+
+def slack_id(letters: str, what: str) -> Callable[[object, object, str | None], str | None]:
+    def check(_: object, __: object, typed: str | None) -> str | None:
+        if typed is not None and not re.fullmatch(rf"[{letters}](?=.*[0-9])[A-Z0-9]{{8,}}", typed.strip().upper()):
+            raise click.BadParameter(f"give the {what}'s id, such as {letters[0]}0123456789, not a name.")
+        return typed and typed.strip().upper()
+
+    return check
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--workspace", metavar="ID", callback=slack_id("TE", "workspace"), help="If the Redis holds several.")
+@runs
+async def backup(file: Path, workspace: str | None) -> None:
+    """Write every shoot and vote to FILE, such as thumbwise.jsonl.gz. The bot can keep running."""
+    async with open_redis(Settings.load(), tool=True) as redis:
+        stores = await _stores(redis)
+        teams = ", ".join(store.keys.team for store in stores)
+        stores = [store for store in stores if workspace in (None, store.keys.team)]
+        if len(stores) != 1:
+            raise UserError(f"This Redis holds {teams}. Choose one with --workspace.")
+        with _replacing(file) as draft:
+            channels = await back_up(stores[0], draft)
+    click.echo(f"Backed up {count(channels, 'channel')} to {file}.")
+
+
+@click.command("restore")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@runs
+async def restore_backup(file: Path) -> None:
+    """Read a backup into an empty store, whole or not at all."""
+    settings = Settings.load()
+    with file.open("rb") as opened:
+        header, records = read_backup(opened)
+
+        def shown() -> Iterator[Record]:
+            with click.progressbar(length=file.stat().st_size, label="Restoring", file=sys.stderr) as bar:
+                for record in records:
+                    bar.update(opened.tell() - bar.pos if opened.seekable() else 0)
+                    yield record
+
+        async with open_redis(settings, tool=True) as redis:
+            channels = await restore(redis, header, shown(), _CHART_SECONDS / settings.thumbwise_pace)
+    click.echo(f"Restored {count(channels, 'channel')} of workspace {header.team}. Start the bot, or restart it.")
+
+
+@click.command()
+@click.option("--user", metavar="ID", callback=slack_id("UW", "member"), help="A person's votes, tallies and id.")
+@click.option("--channel", metavar="ID", callback=slack_id("CGD", "channel"), help="All of a channel's shoots.")
+@click.option("--yes", is_flag=True, help="Don't ask first.")
+@runs
+async def erase(user: str | None, channel: str | None, yes: bool) -> None:
+    """Delete a person or a channel from the store, for good. Messages in Slack stay."""
+    if not (id := user or channel) or (user and channel):
+        raise click.UsageError("Give either --user ID or --channel ID.")
+    settings = Settings.load()
+    if not yes:
+        what = f"every vote and tally of {id}, in all channels" if user else f"every shoot and vote of {id}"
+        click.confirm(f"Erase {what}? It can't be undone.", abort=True)
+    async with open_redis(settings, tool=True) as redis:
+        stores = await _stores(redis)
+        found = [await (erase_person if user else erase_channel)(store, id) for store in stores]
+        rewritten = [await disk.rewrite_append_only_file(store) for store in stores]
+    click.echo(f"Erased {id}." if any(found) else f"The store has nothing of {id}.")
+    if not all(rewritten):
+        click.echo("Redis did not rewrite its append-only file, which holds the old data until it does.")
+    if any(found):
+        click.echo("Earlier backups and snapshots, and the files of replicas, still hold it.")
+
+
+async def _stores(redis: Client) -> list[Store]:
+    if not (stores := [Store(redis, team) for team in await workspaces(redis)]):
+        raise UserError("No Thumbwise has used this store. Check REDIS_URL or THUMBWISE_DATA_DIR.")
+    for store in stores:
+        await store.check_format()
+    return stores
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that only its owner can read, and that takes the path once it is whole and on disk."""
+    if path.exists() and not path.is_file():
+        raise UserError(f"Can't write {path}: it is not an ordinary file.")
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".thumbwise-") as folder:
+            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:
+                yield cast(BinaryIO, draft)
+                draft.flush()
+                os.fsync(draft)
+            os.replace(draft.name, path)
+    except OSError as error:
+        raise UserError(f"Can't write {path}: {error.strerror}.") from None
+
+
+COMMANDS = (backup, restore_backup, erase)

@@ -1,0 +1,37 @@
+"""What `doctor` prints: a finding a line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from bot.settings import BadSetting
+from bot.slack.errors import SlackTrouble
+from bot.store.connection import StoreDown, UnfitStore
+
+
+class Report:
+    def __init__(self) -> None:
+        self.failed = False
+
+    def ok(self, topic: str, finding: str) -> None:
+        _print("ok", "green", topic, finding)
+
+    def warn(self, topic: str, finding: str) -> None:
+        _print("warn", "yellow", topic, finding)
+
+    def fail(self, topic: str, finding: str) -> None:
+        self.failed = True
+        _print("FAIL", "red", topic, finding)
+
+    @contextmanager
+    def checking(self, topic: str) -> Iterator[None]:
+        """A known trouble ends this check, and the others go on."""
+        try:
+            yield
+        except (BadSetting, UnfitStore, SlackTrouble, *StoreDown) as trouble:
+            self.fail(topic, str(trouble))
+
+
+def _print(verdict: str, colour: str, topic: str, finding: str) -> None:
+    click.echo(f"{click.style(f'{verdict:4}', fg=colour)}  {topic}: {finding}")

@@ -1,0 +1,58 @@
+"""Prometheus metrics. They are gathered when asked for, so they add nothing to a vote."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+
+from bot.jobs.desk import Desk
+from bot.store.connection import StoreDown
+
+
+@dataclass(frozen=True)
+class _Gathered:
+    metrics: list[Metric]
+
+    def collect(self) -> Iterator[Metric]:
+        return iter(self.metrics)
+
+
+def metrics_site(desk: Desk) -> web.Application:
+    async def handle(_: web.Request) -> web.Response:
+        body = generate_latest(_Gathered([*await _of_store(desk), *await _of_slack(desk)]))
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+
+    site = web.Application()
+    site.router.add_get("/metrics", handle)
+    return site
+
+
+async def _of_store(desk: Desk) -> list[Metric]:
+    """The same from every process, as they share the outbox."""
+    up = "thumbwise_redis_up", "Whether Redis answers."
+    try:
+        backlogs, parked = await desk.outbox.backlogs(), await desk.outbox.parked()
+    except StoreDown:
+        return [GaugeMetricFamily(*up, 0)]
+    due = GaugeMetricFamily("thumbwise_due_jobs", "Jobs that wait for a worker.", labels=["kind"])
+    age = GaugeMetricFamily("thumbwise_oldest_due_job_seconds", "How long the oldest has waited.", labels=["kind"])
+    for kind, backlog in backlogs.items():
+        due.add_metric([kind], backlog.due)
+        age.add_metric([kind], backlog.oldest_seconds)
+    return [
+        GaugeMetricFamily(*up, 1),
+        GaugeMetricFamily("thumbwise_parked_jobs", "Jobs that wait for an operator.", len(parked)),
+        due,
+        age,
+    ]
+
+
+async def _of_slack(desk: Desk) -> list[Metric]:
+    api = desk.slack.api
+    calls = CounterMetricFamily("thumbwise_slack_calls", "This process's Web API calls.", labels=["method", "outcome"])
+    for labels, count in api.outcomes.items():
+        calls.add_metric(labels, count)
+    authorised = await api.is_authorised()
+    return [calls, GaugeMetricFamily("thumbwise_slack_authorised", "Whether Slack accepts the token.", authorised)]
