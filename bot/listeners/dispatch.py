@@ -63,4 +63,5 @@ async def _attempt(services: Services, request: Request, command: c.Command) -> 
     except StoreDown as error:
         raise Unconfirmed from error
     view = turn.postscript + view if isinstance(command, c.Undo) else view + turn.postscript
-    return with_button(view, button("Undo", c.Undo(request.id))) if turn.inverse else view
+    label = "Undo last" if isinstance(command, c.Press) and command.deck else "Undo"
+    return with_button(view, button(label, c.Undo(request.id))) if turn.inverse else view

@@ -85,7 +85,7 @@ async def reveal(turn: Turn, _: c.Reveal) -> View:
     turn.record("reveal")
     words = text([bold("The blind votes are revealed."), f" {count(voters, 'person', 'people')} voted."])
     turn.announce(words + buttons(button("See the ranking", c.Top(), turn.shoot)))
-    return words
+    return text("Revealed. The charts will follow.")
 
 
 async def close(turn: Turn, command: c.Close) -> View:

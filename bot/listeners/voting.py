@@ -43,7 +43,7 @@ async def press(turn: Turn, command: c.Press) -> Answer:
     else:
         _cast(turn, place, command.up)
     if command.deck:
-        return partial(next_ballot, turn, c.Next())
+        return partial(_deal, turn, first=False)
     return text(
         [
             f"Counted your {_thumb(bool(command.up))} on ",
@@ -68,6 +68,10 @@ async def retract_tally(turn: Turn, command: c.RetractTally) -> Answer:
 
 async def next_ballot(turn: Turn, _: c.Next) -> View:
     turn.require_open()
+    return await _deal(turn, first=True)
+
+
+async def _deal(turn: Turn, *, first: bool) -> View:
     shoot, results = turn.shoot, turn.results
     standings, judged = await results.standings(shoot), await results.judged(shoot, turn.person)
     people = await results.people(shoot, [shoot.round])
@@ -78,7 +82,7 @@ async def next_ballot(turn: Turn, _: c.Next) -> View:
         view = deck.offer(turn.site, offers[0], len(offers))
     else:
         view = deck.done(shoot, standings.target, len(todo(shoot, judged)))
-    return view + await _need_shots(turn, standings)
+    return view + await _need_shots(turn, standings) if first or not offers else view
 
 
 async def list_todo(turn: Turn, command: c.Todo) -> View:

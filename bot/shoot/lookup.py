@@ -93,5 +93,5 @@ def _partial(shoot: Shoot, words: str) -> list[Item]:
 def _close(shoot: Shoot, words: str) -> list[Item]:
     if words.lstrip("#").isdigit():
         return []
-    best = process.extractOne(words[:LONGEST_REFERENCE], list(shoot.named), scorer=fuzz.WRatio, score_cutoff=70)
+    best = process.extractOne(words[:LONGEST_REFERENCE], list(shoot.named), scorer=fuzz.WRatio, score_cutoff=65)
     return shoot.named[best[0]][:1] if best else []

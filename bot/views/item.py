@@ -40,22 +40,17 @@ def flag(result: Result) -> str:
 
 def figures(result: Result) -> list[Line]:
     belief = result.belief
+    lines: list[Line]
     if not result.is_rated:
-        headline: list[Line] = [[bold("No votes to show yet" if result.counts.voters else "No votes yet")]]
-        if not belief.is_flat:
-            headline.append(f"The prior: {peak(belief)} · mean {mean(belief)} · 95% range {span(belief)}")
-    elif belief.mode in (0, 1):  # one thumb is not "100% good", so the mean and the count get equal weight
-        votes = count(sum(result.counts.total.plain), "vote")
-        headline = [
-            [
-                bold(f"{peak(belief).capitalize()} · mean {mean(belief)} · {votes}"),
-                f" · 95% range {span(belief)}",
-            ]
-        ]
+        prior = "" if belief.is_flat else f"The prior: {peak(belief)} · mean {mean(belief)} · 95% range {span(belief)}"
+        lines = [[bold("No votes to show yet" if result.counts.voters else "No votes yet")], prior]
     else:
-        headline = [[bold(peak(belief).capitalize()), f" · mean {mean(belief)} · 95% range {span(belief)}"]]
-    counted = f"{thumbs(result.counts.total)} · {people(result)}" if result.is_rated else ""
-    return [*headline, counted, *_rounds(result), flag(result)]
+        headline: Line = [bold(peak(belief).capitalize()), f" · mean {mean(belief)}"]
+        if belief.mode in (0, 1):  # one thumb is not "100% good", so the mean and the count get equal weight
+            votes = count(sum(result.counts.total.plain), "vote")
+            headline = [bold(f"{peak(belief).capitalize()} · mean {mean(belief)} · {votes}")]
+        lines = [headline, f"95% range {span(belief)}", f"{thumbs(result.counts.total)} · {people(result)}"]
+    return [*lines, *_rounds(result), flag(result)]
 
 
 def _rounds(result: Result) -> list[Line]:
@@ -146,7 +141,7 @@ def whatif(site: Site, result: Result, priors: Mapping[str, Belief]) -> View:
         site.item(result.shoot, result.item),
         f", after {thumbs(result.counts.total)}",
     ]
-    return text(title, *rows, [bold(_conclusion(result, after))])
+    return text(title, [bold(_conclusion(result, after))]) + note("\n".join(rows))
 
 
 def _conclusion(result: Result, after: Mapping[str, Belief]) -> str:

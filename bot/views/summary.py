@@ -8,36 +8,37 @@ from bot.stats.decision import Verdict
 from bot.views.blocks import Line, Site, View, bold, note, text
 from bot.views.item import mean
 from bot.views.lists import PAGE, heading, row
-from bot.views.ranking import caveats, odds, place
+from bot.views.ranking import goal, place
 
-LEADERS = 5
-_NAMED = 4
+LEADERS = 3
+_NAMED = 3
 
 
 def summary(site: Site, digest: Digest) -> View:
     shoot, ranking, marks, people = digest.shoot, digest.picks.ranking, digest.marks, digest.people
     leaders: list[Line] = [
-        [place(s), site.item(shoot, s.item), f" · mean {mean(s.result.belief)} · {odds(ranking, s)}"]
-        for s in ranking.rated[:LEADERS]
+        [place(s), site.item(shoot, s.item), f" · mean {mean(s.result.belief)}"] for s in ranking.rated[:LEADERS]
     ]
     groups = {
         "Shortlist": [shoot.items[number] for number in shoot.shortlist],
-        "Safe picks": [s.item for s in ranking.rated if s.verdict is Verdict.SAFE and not shoot.shortlist],
-        "Too close to call": [s.item for s in ranking.rated if s.verdict is Verdict.CLOSE and not shoot.shortlist],
+        f"Safe for {goal(ranking)}": [
+            s.item for s in ranking.rated if s.verdict is Verdict.SAFE and not shoot.shortlist
+        ],
+        "Too close to call": [s.item for s in ranking.rated if s.verdict is Verdict.CLOSE],
         "Unrated": [s.item for s in ranking.unrated],
     }
-    since = "since the last summary" if marks.at else "so far"
     left_out = len(ranking.rated) - LEADERS
     return (
-        text(heading(shoot, "Summary"), f"{count(people, 'person', 'people')} voted {since}.", *leaders)
+        text(heading(shoot, "Summary"), *leaders)
         + text(
             _moved(site, [standing.result for standing in ranking.rated], marks),
             *([bold(f"{name}: "), *site.items(shoot, items, _NAMED)] for name, items in groups.items() if items),
         )
         + note(
-            f"{count(left_out, 'more rated item is', 'more rated items are')} left out here." if left_out > 0 else None
+            f"{count(people, 'person', 'people')} voted {'since the last summary' if marks.at else 'so far'}.",
+            f"{count(left_out, 'more rated item is', 'more rated items are')} left out here." if left_out > 0 else None,
+            "Blind votes are left out until the reveal." if shoot.sealed else None,
         )
-        + caveats(shoot, ranking)
     )
 
 
@@ -46,7 +47,7 @@ def _moved(site: Site, results: list[Result], marks: Marks) -> Line:
     moved.sort(key=lambda result: -abs(result.belief.mean - marks.mean(result)))
     spans = [
         span
-        for r in moved[:3]
+        for r in moved[:2]
         for span in (
             ", ",
             site.item(r.shoot, r.item),

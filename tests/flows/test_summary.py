@@ -11,14 +11,14 @@ import pytest
 from tests.harness import eventually, rows_of
 
 
-async def days_pass(slack, days=1):
+async def days_pass(slack, days=1, store=None):
     """Turns the schedule back, so that so many summaries have fallen due."""
 
     def turn_back(change):
         schedule = replace(change.channel.schedule, since=time.time() - days * 86400, last=None)
         change.save(replace(change.channel, schedule=schedule))
 
-    await slack.desk.store.update(slack.channel, turn_back)
+    await (store or slack.desk.store).update(slack.channel, turn_back)
 
 
 def summaries(slack):
@@ -95,7 +95,7 @@ async def test_a_large_summary_fits_and_says_what_it_left_out(slack, size):
     await slack.idle()
     (summary,) = summaries(slack)
     table, file = summary.replies
-    assert "15 more rated items are left out" in summary.shown and f"first 40 of {size:,}" in table.shown
+    assert "17 more rated items are left out" in summary.shown and f"first 40 of {size:,}" in table.shown
     for message in (summary, table):
         assert len(message.blocks) <= 50 and len(message.shown) + len("".join(message.links)) < 10_000
         assert all(len(json.dumps(block, ensure_ascii=False)) < 4000 for block in message.blocks)
