@@ -10,7 +10,7 @@ class Rates:
     """`pace` makes time pass faster: buckets refill that many times sooner, and hold no more."""
 
     def __init__(self, pace: float) -> None:
-        self._pace = pace
+        self.pace = pace
         self._buckets: dict[tuple[str, str], tuple[float, float]] = {}
 
     def retry_after(self, method: str, per_minute: int, channel: str) -> int:
@@ -18,7 +18,7 @@ class Rates:
         per_channel = method == "chat.postMessage"
         key = (method, channel if per_channel else "")
         burst = POSTS_BURST if per_channel else per_minute / 10
-        per_second = per_minute / 60 * self._pace
+        per_second = per_minute / 60 * self.pace
         now = time.monotonic()
         tokens, counted_at = self._buckets.get(key, (burst, now))
         tokens = min(burst, tokens + (now - counted_at) * per_second)

@@ -1,0 +1,155 @@
+"""How long a vote takes to reach its chart, in real time at Slack's rates, with uploads that take 0.5 s."""
+
+import argparse
+import asyncio
+import bisect
+import random
+import re
+import time
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.store import work
+from bot.store.keys import Keys
+from tests.bench.rig import DURABLE, row, stock
+from tests.harness import RedisServer, Workspace, eventually, free_port
+
+EDIT = 60 / 50
+UPLOAD = 0.5
+ON_SET = 4
+
+
+@dataclass(frozen=True)
+class Unordered(Keys):
+    """Hides the votes' leads from the worker, which leaves first in, first out."""
+
+    def outbox(self, name, kind="all"):
+        return super().outbox("nothing" if name == "order" else name, kind)
+
+
+@asynccontextmanager
+async def shoot_of(items, **settings):
+    """Yields the sandbox and the cards, each with its empty chart posted."""
+    with RedisServer(*DURABLE) as redis:
+        async with Workspace(redis.url, bots=0, pace=1, upload_delay=UPLOAD, **settings) as slack:
+            bot = await slack.start_bot()
+            await stock(slack, bot.desk.store, items)
+            bot.desk.slack.api.pace = slack.rates.pace = 1000
+            for number in range(1, items + 1):
+                await bot.desk.store.mark(work.RefreshChart(slack.channel, 1, number))
+            await slack.idle(120)
+            bot.desk.slack.api.pace = slack.rates.pace = 1
+            yield slack, slack.cards()
+
+
+async def play(slack, cards, votes):
+    """`votes` are (second, item, person). Returns each one's wait for a chart, with its image, that includes it."""
+    began, given = time.monotonic(), {}
+    before = [sum(len(people) for people in card.reactions.values()) for card in cards]
+    for second, item, person in sorted(votes):
+        await asyncio.sleep(began + second - time.monotonic())
+        given.setdefault(item, []).append(time.monotonic())
+        await slack.react(cards[item], by=f"voter{person}", emoji=random.choice(("+1", "+1", "-1")))
+    await slack.settled()
+
+    def votes_in(text):
+        return sum(map(int, re.search(r"(\d+) up, (\d+) down|()$", text)[0].replace(" up,", "").split()[:2]))
+
+    charts = {item: slack.charts(cards[item])[0] for item in given}
+    await eventually(lambda: all(votes_in(charts[i].text) == before[i] + len(given[i]) for i in given), 900)
+    edits = {}
+    for call in slack.called("chat.update"):
+        if call.outcome == "ok" and (call.arguments.get("file_ids") or "image_url" in str(call.arguments["blocks"])):
+            edits.setdefault(call.arguments["ts"], []).append((votes_in(call.arguments["text"]), call.time))
+    waits = []
+    for item, times in given.items():
+        shown = edits[charts[item].ts]
+        waits += [
+            (at, shown[bisect.bisect_left(shown, (before[item] + n, 0))][1] - at) for n, at in enumerate(times, 1)
+        ]
+    assert all(len(card.replies) == 1 for card in cards)
+    return np.array(sorted(waits))
+
+
+async def lone_vote(public):
+    port = free_port()
+    async with shoot_of(12, **{"port": port, "public_url": f"http://127.0.0.1:{port}"} if public else {}) as (
+        slack,
+        cards,
+    ):
+        waits = (await play(slack, cards, [(2.5 * item, item, 0) for item in range(12)]))[:, 1]
+    what, floor, target = ("with PUBLIC_URL", "", "0.3 s") if public else ("uploaded", f"{UPLOAD} s", "1 s")
+    row(f"A lone vote, {what}", f"{np.median(waits):.2f} s, worst {waits.max():.2f} s", floor, "", target)
+
+
+async def burst():
+    votes = [(random.uniform(0, 24), item, person) for item in range(20) for person in range(12)]
+    async with shoot_of(20) as (slack, cards):
+        waits = await play(slack, cards, votes)
+    took = waits.sum(axis=1).max() - waits[-1, 0]
+    row("Burst: last vote to all charts current", f"{took:.1f} s", "24 s floor", f"{took / 24:.2f}x", "at most 1.25x")
+
+
+def shoot_votes(minutes, stragglers):
+    """An item goes on set every 12 s for 36 to 60 s. Nine in ten of 50 people vote, some about ten minutes late."""
+    for item in range(5 * minutes):
+        start, stay = 12 * item, random.uniform(36, 60)
+        for person in range(50):
+            late = random.random() < stragglers
+            second = start + (stay + random.expovariate(1 / 600) if late else random.uniform(0, stay))
+            if random.random() < 0.9 and second < 60 * minutes:
+                yield second, item, person
+
+
+async def shoot(minutes, stragglers):
+    votes = sorted(shoot_votes(minutes, stragglers))
+
+    async def run(ordered):
+        async with shoot_of(5 * minutes) as (slack, cards):
+            if not ordered:
+                slack.desk.outbox._key = Unordered(slack.team_id).outbox
+            waits = (await play(slack, cards, votes))[:, 1]
+            await slack.idle(300)
+            assert len(slack.files) == sum(len(slack.charts(card)[0].files) for card in cards)
+            return waits, np.mean([call.outcome == "429" for call in slack.calls])
+
+    (ours, refused), (fifo, _) = await asyncio.gather(run(True), run(False))
+    # One upload and edit for each vote is a plain queue, so it is worked out: running it would take hours.
+    free, each = 0, []
+    for second, _, _ in votes:
+        free = max(free + EDIT, second + UPLOAD)
+        each.append(free - second)
+    # The items on set take turns, so a vote waits half a cycle for its item to be read, and then for the upload.
+    floor, median = UPLOAD + ON_SET * EDIT / 2, np.median(ours)
+    what, figure = f"{minutes}-minute shoot, {stragglers:.0%} stragglers", f"{median:.1f} s"
+    row(
+        f"{what}: median wait",
+        figure,
+        f"{np.median(fifo):.1f} s in order",
+        f"{median / np.median(fifo):.2f}x",
+        "0.5x, or",
+    )
+    row("", figure, f"{floor:.1f} s floor", f"{median / floor:.2f}x", "at most 1.25x")
+    row("", figure, f"{np.median(each):,.0f} s, an upload a vote", f"{median / np.median(each):.4f}x", "")
+    row(f"{what}: mean wait", f"{ours.mean():.1f} s", f"{fifo.mean():.1f} s in order", "", "")
+    row(f"{what}: longest wait", f"{ours.max():.0f} s", f"{fifo.max():.0f} s in order", "", "none starves")
+    row(f"{what}: calls refused", f"{refused:.2%}", "", "", "under 1%")
+
+
+async def measure(minutes):
+    await lone_vote(public=False)
+    await lone_vote(public=True)
+    await burst()
+    await asyncio.gather(*(shoot(minutes, stragglers) for stragglers in (0.1, 0.25)))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=int, default=5, help="of the shoot; 60 has all 300 items")
+    asyncio.run(measure(parser.parse_args().minutes))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""What the benchmarks of the running bot share."""
+
+import asyncio
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import asynccontextmanager, suppress
+
+import aiohttp
+
+from bot.shoot import catalogue
+from bot.shoot.entries import Entry
+from bot.shoot.model import Ballot, Photo, Place
+from tests.harness import eventually, free_port
+
+DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+@asynccontextmanager
+async def server(slack, *command, port=None, **environment):
+    """A process that takes the sandbox's requests. Yields it once it answers, with `ready` in seconds."""
+    port = port or free_port()
+    began = time.perf_counter()
+    with tempfile.TemporaryDirectory() as folder:
+        env = slack.environment | {"PORT": str(port), "THUMBWISE_LOG_LEVEL": "error"} | environment
+        process = subprocess.Popen([sys.executable, "-m", *command], cwd=folder, env=env)
+        try:
+            async with aiohttp.ClientSession() as session:
+
+                async def answers():
+                    with suppress(aiohttp.ClientError):
+                        return await session.get(f"http://127.0.0.1:{port}/healthz")
+
+                await eventually(answers, 60)
+            process.ready, process.port = time.perf_counter() - began, port
+            slack.request_urls = [f"http://127.0.0.1:{port}/slack/events"]
+            yield process
+        finally:
+            process.terminate()
+            await asyncio.to_thread(process.wait)
+
+
+async def stock(slack, store, items, votes=0, people=50, seed=None):
+    """Gives the channel a shoot whose cards are posted, and votes on them and on as many shots as that takes."""
+    luck, owner = random.Random(seed), slack.person("ana")
+    entries = [Entry(f"Style {luck.randrange(10**9):x} number {n}", f"S{n:05}") for n in range(1, items + 1)]
+    change = await store.begin(slack.channel)
+    shoot = catalogue.merge(
+        catalogue.next_shoot(change.channel, owner, time.time()), entries, owner, update=False
+    ).shoot
+    shots = max(-(-votes // (items * people)) - 1, 0)
+    made = []
+    for item in shoot.live:
+        for position in range(shots + 1):
+            ts = slack.workspace.post(slack.default_channel, slack.bot_user_id, None, text=f"#{item.number} ").ts
+            photo = Photo(f"F{item.number:05}{position:04}", f"{item.code}_{position}.heic", "", ts, "", owner, False)
+            key = f"1.s{item.number * shots + position}" if position else f"1.c{item.number}"
+            item = item.with_ballot(
+                Ballot(key, 1, "posted", (ts,), photo=photo if position else None, position=position)
+            )
+        made.append(item)
+    shoot = shoot.with_items(made)
+    change.save(catalogue.begin(change.channel, shoot, "UTC"))
+    await store.commit(change)
+
+    voters = [f"U{n:010}" for n in range(people)]
+    for item in made if votes else ():
+        change, quality = store.errand(slack.channel), luck.betavariate(2, 2)
+        pairs = [(ballot, person) for ballot in item.ballots for person in voters]
+        for ballot, person in luck.sample(pairs, -(-votes // items)):
+            emoji, at = "+1" if luck.random() < quality else "-1", f"{time.time():.6f}"
+            change.reaction(Place(shoot, item, ballot), person, ballot.ts, emoji, on=True, at=at, late=False)
+        await store.commit(change)
+    # As if all the work that this caused were done.
+    await store.redis.delete(*[key async for key in store.redis.scan_iter(store.keys.of("outbox", "*"), 10_000)])
+    return shoot
