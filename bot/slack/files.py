@@ -55,7 +55,8 @@ class Files:
             if file.get("mimetype") and any(key.startswith("thumb_") for key in file):
                 self.processing = waited * 0.97 if waited == gap else min(waited, 0.7)
                 return
-        raise Unavailable("files.info", "still_processing")
+        if not file.get("mimetype"):  # with one it can be shown, even if no thumbnail ever comes
+            raise Unavailable("files.info", "still_processing")
 
     async def describe(self, id: str) -> File:
         return file_from((await self._api.call("files.info", file=id))["file"])
