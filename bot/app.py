@@ -1,6 +1,7 @@
 """The one place that wires things together."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -103,6 +104,7 @@ async def running(settings: Settings, *, listen: bool = True, work: bool = True)
 async def serve(settings: Settings, *, listen: bool = True, work: bool = True) -> None:
     async with running(settings, listen=listen, work=work) as bot:
         log.info("Thumbwise is ready%s", f" on {settings.host}:{bot.port}" if listen else "")
+        gc.freeze()  # the libraries' objects stay for good, and scanning them would pause votes
         await until_stopped()
         log.info("Draining")
 

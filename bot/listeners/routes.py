@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 
 
 def bolt_app(services: Services, signing_secret: str) -> AsyncApp:
+    # Bolt gets no token, as it makes no calls. It finds one in the environment, and warns that it is unused.
+    logging.getLogger("slack_bolt.AsyncApp").addFilter(lambda record: "will be unused" not in record.getMessage())
     client = services.slack.api.client
     app = AsyncApp(
         name="thumbwise",

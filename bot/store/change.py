@@ -1,6 +1,5 @@
 """One change of state, gathered step by step and then applied by one script."""
 
-import json
 import secrets
 from dataclasses import replace
 
@@ -16,6 +15,8 @@ from bot.store.keys import VOID, Key, Keys
 DAY = 24 * 3600
 UNDO_DEPTH = 20
 
+Step = tuple[object, ...]  # a name, then arguments
+
 
 class Stale(Exception):
     """The channel changed after this change was decided. Nothing was written; decide again."""
@@ -26,28 +27,24 @@ class Repeat(Exception):
 
 
 class Change:
-    def __init__(self, keys: Keys, channel: Channel, revision: str) -> None:
+    def __init__(self, keys: Keys, channel: Channel, revision: str | None = None) -> None:
+        """Given the revision that `channel` was read at, the change holds only while that stands."""
         self.keys = keys
         self.channel = channel
-        self._revision = revision
-        self._positions = {keys.docs(channel.id): 1}
-        self._steps: list[tuple[str, list[int], list[object]]] = []
-        self._once = 0
-
-    def script_input(self) -> tuple[list[Key], str, int, str]:
-        return list(self._positions), self._revision, self._once, json.dumps(self._steps)
+        self._guards: list[Step] = [] if revision is None else [("expect", keys.docs(channel.id), "revision", revision)]
+        self._writes: list[Step] = []
 
     @property
     def is_empty(self) -> bool:
-        return not self._steps
+        return not self._writes
+
+    @property
+    def steps(self) -> list[Step]:
+        return self._guards + self._writes
 
     def step(self, name: str, *arguments: object) -> None:
         """A Redis command, or a step of commit.lua."""
-        keyed = [index for index, argument in enumerate(arguments, 1) if type(argument) is Key]
-        plain = list(arguments)
-        for index in keyed:
-            plain[index - 1] = self._position(arguments[index - 1])  # type: ignore[arg-type]
-        self._steps.append((name, keyed, plain))
+        self._writes.append((name, *arguments))
 
     def once(self, name: str, days: int = 2) -> None:
         """Makes the whole change a Repeat if one of this name has been applied. Slack retries for a day."""
@@ -56,7 +53,7 @@ class Change:
 
     def unless(self, key: Key) -> None:
         """Makes the whole change a Repeat if the key exists."""
-        self._once = self._position(key)
+        self._guards.insert(0, ("unless", key))
 
     def remember(self, name: str, value: str, seconds: int = DAY) -> None:
         self.step("SET", self.keys.memo(self.channel.id, name), value, "EX", seconds)
@@ -129,9 +126,6 @@ class Change:
 
     def pop_undo(self, person: str, done: Done) -> None:
         self.step("LREM", self.keys.memo(self.channel.id, f"undo:{person}"), 1, encode(done))
-
-    def _position(self, key: Key) -> int:
-        return self._positions.setdefault(key, len(self._positions) + 1)
 
     def _queue(self, kind: type[work.Job]) -> tuple[Key, Key, Key]:
         outbox = self.keys.outbox

@@ -1,6 +1,7 @@
 """Every key's name. All carry the workspace as their hash tag, so a script can name any of them on a cluster."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 FORMAT = 1
 VOID = 0  # the item that holds the votes of void shots
@@ -10,12 +11,17 @@ class Key(str):
     """Marks a step's argument as a key, so that it travels in KEYS."""
 
 
+@lru_cache(maxsize=4096)  # a vote names nine keys, and most were named by the vote before
+def _key(team: str, *parts: object) -> Key:
+    return Key(f"thumbwise:{{{team}}}:" + ":".join(map(str, parts)))
+
+
 @dataclass(frozen=True, slots=True)
 class Keys:
     team: str
 
     def of(self, *parts: object) -> Key:
-        return Key(f"thumbwise:{{{self.team}}}:" + ":".join(map(str, parts)))
+        return _key(self.team, *parts)
 
     # The workspace
 

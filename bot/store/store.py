@@ -12,7 +12,8 @@ from bot.shoot.commands import Done
 from bot.shoot.model import Channel, Shoot
 from bot.store import work
 from bot.store.change import Change, Repeat, Stale
-from bot.store.connection import Client, Script, StoreDown, UnfitStore
+from bot.store.committer import Committer
+from bot.store.connection import Client, StoreDown, UnfitStore
 from bot.store.docs import Loaded
 from bot.store.keys import FORMAT, VOID, Key, Keys
 
@@ -30,7 +31,7 @@ class Store:
     def __init__(self, redis: Client, team: str) -> None:
         self.redis = redis
         self.keys = Keys(team)
-        self._commit = Script(redis, "clock", "counting", "commit")
+        self._committer = Committer(redis)
         self._cache: dict[str, Loaded] = {}
         self._loading = asyncio.Lock()
 
@@ -88,10 +89,10 @@ class Store:
 
     def errand(self, channel: str) -> Change:
         """A change that depends on nothing in the channel."""
-        return Change(self.keys, Channel(channel), "*")
+        return Change(self.keys, Channel(channel))
 
     async def commit(self, change: Change) -> str:
-        outcome: str = await self._commit(*change.script_input())
+        outcome = await self._committer.commit(change.steps)
         if outcome == "stale":
             raise Stale
         if outcome == "repeat":

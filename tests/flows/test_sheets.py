@@ -72,7 +72,9 @@ async def test_the_export_has_the_threads_counts_the_shortlist_and_the_best_shot
 
     (file,) = slack.direct("ana")[-1].files
     header, *rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(file.data)).get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        .get_sheet_by_name("Results", load_merged_cells=False)
+        .to_python()
     )
     first = dict(zip(header, rows[0], strict=True))
     assert await slack.belief(slack.cards()[-1]) == f"Beta({first['alpha']:g}, {first['beta']:g})" == "Beta(6, 2)"

@@ -83,7 +83,9 @@ async def test_a_live_change_keeps_the_picture_the_scroll_and_the_draft(slack, t
     await slack.post("Newer")
     await slack.react(card, by="ben")
     await expect(control(page, "A chart", "img")).to_have_attribute("src", f"/page/files/{chart.files[0].id}")
-    assert await picture.evaluate("image => image.isConnected && image.naturalWidth") == 960
+    assert (
+        await picture.evaluate("async image => image.isConnected && (await image.decode(), image.naturalWidth)") == 960
+    )
     await expect(article(page, "Lace")).to_be_in_viewport()
     await expect(control(page, "Reply", "textbox")).to_be_focused()
     await expect(control(page, "Reply", "textbox")).to_have_value("half a thou")

@@ -1,18 +1,14 @@
--- Applies one change of state, whole or not at all.
--- KEYS[1]  the channel's docs; then every key that a step names by its position
--- ARGV[1]  the revision of the docs that the change was decided on, or * for any
--- ARGV[2]  the position of a key that is set by this change and so shows a repeat, or 0
--- ARGV[3]  JSON steps: [name, which arguments are key positions, arguments]. Capitals name a Redis command
--- Returns 'repeat', 'stale', 'contested' (applied, but see reconcile) or 'done'.
+-- Applies changes of state in order, each whole or not at all.
+-- KEYS     every key that a change names by its position
+-- ARGV[1]  JSON. A change is a list of steps; a step is [name, which arguments are key positions, arguments].
+--          A name in capitals is a Redis command. Guards come first, as nothing is rolled back.
+-- Returns for each change 'repeat', 'stale', 'contested' (applied, but see reconcile) or 'done'.
 
-if ARGV[2] ~= '0' and redis.call('EXISTS', KEYS[tonumber(ARGV[2])]) == 1 then return 'repeat' end
-if ARGV[1] ~= '*' and (redis.call('HGET', KEYS[1], 'revision') or '') ~= ARGV[1] then return 'stale' end
-
-local outcome = 'done'
+local outcome
 local steps = {}
 
 -- `lead` seconds let a job overtake others, but never one that has waited longer than this.
-local LONGEST_OVERTAKEN = 120
+local LONGEST_OVERTAKEN = 180
 
 function steps.mark(due, order, bell, job, delay, lead)
   if redis.call('ZADD', due, 'LT', 'CH', now + delay, job) == 1 and redis.call('LLEN', bell) == 0 then
@@ -38,7 +34,7 @@ local function count(change, votes, counts, seen, people, touched, due, order, b
     redis.call(has_judged and 'SADD' or 'SREM', seen, ballot)
     redis.call('ZADD', people, now, person)
     redis.call('ZADD', touched, now, item)
-    steps.mark(due, order, bell, chart, 0, 6 + 12 / (voters + 2))
+    steps.mark(due, order, bell, chart, 0, 30 + 60 / (voters + 2))
   end
 end
 
@@ -82,13 +78,31 @@ function steps.rename(from, to)
   if redis.call('EXISTS', from) == 1 then redis.call('RENAME', from, to) end
 end
 
-for _, step in ipairs(cjson.decode(ARGV[3])) do
-  local arguments = step[3]
-  for _, position in ipairs(step[2]) do arguments[position] = KEYS[arguments[position]] end
-  if steps[step[1]] then
-    steps[step[1]](unpack(arguments))
-  else
-    redis.call(step[1], unpack(arguments))
-  end
+-- The guards. A step that returns something ends its change with that outcome.
+
+function steps.unless(key)
+  if redis.call('EXISTS', key) == 1 then return 'repeat' end
 end
-return outcome
+
+function steps.expect(key, field, value)
+  if (redis.call('HGET', key, field) or '') ~= value then return 'stale' end
+end
+
+local function apply(change)
+  outcome = 'done'
+  for _, step in ipairs(change) do
+    local name, arguments = step[1], step[3]
+    for _, index in ipairs(step[2]) do arguments[index] = KEYS[arguments[index]] end
+    if steps[name] then
+      local refusal = steps[name](unpack(arguments))
+      if refusal then return refusal end
+    else
+      redis.call(name, unpack(arguments))
+    end
+  end
+  return outcome
+end
+
+local outcomes = {}
+for index, change in ipairs(cjson.decode(ARGV[1])) do outcomes[index] = apply(change) end
+return outcomes
