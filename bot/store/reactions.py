@@ -14,7 +14,7 @@ EARLY_SECONDS = 3600
 
 
 async def record(store: Store, reaction: Reaction) -> None:
-    warning = await store.update(reaction.channel, lambda change: _count(change, reaction))
+    warning = await store.update(reaction.channel, lambda change: _count(change, reaction), guess=True)
     if warning and reaction.on:
         await store.mark(warning[0], once=warning[1])
 

@@ -99,12 +99,12 @@ class Store:
             raise Repeat
         return outcome
 
-    async def update(self, channel: str, decide: Callable[[Change], T]) -> T:
+    async def update(self, channel: str, decide: Callable[[Change], T], *, guess: bool = False) -> T:
         """Commits what `decide` gathers, deciding again if the channel changed meanwhile.
 
-        The first try uses the channel as it was last seen, so a vote is usually one round trip.
+        With `guess`, the first try uses the channel as it was last seen, so a vote is usually one round trip.
         """
-        loaded = self._cache.get(channel) or await self._load(channel)
+        loaded = (guess and self._cache.get(channel)) or await self._load(channel)
         while True:
             change = Change(self.keys, loaded.channel, loaded.revision)
             result = decide(change)
