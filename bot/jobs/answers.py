@@ -54,6 +54,10 @@ async def delete_message(desk: Desk, job: work.DeleteMessage, _: Lease) -> None:
     await desk.slack.chat.delete(job.channel, job.ts)
 
 
+async def delete_doubles(desk: Desk, job: work.DeleteDoubles, _: Lease) -> None:
+    await desk.keep_one(job.channel, job.name, job.thread)
+
+
 async def publish_home(desk: Desk, job: work.PublishHome, _: Lease) -> None:
     """Only Slack knows which channels a person is in now, so it is asked each time."""
     names = await desk.slack.directory.channels_of(job.person)

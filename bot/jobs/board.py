@@ -29,12 +29,10 @@ async def refresh(desk: Desk, job: work.RefreshBoard, lease: Lease) -> None:
     board = await desk.store.shown(shoot, "board", Board) or Board()
 
     async def save(new: Board) -> Board:
-        await desk.hold(lease)
-        change = desk.store.errand(job.channel)
-        change.show(job.shoot, "board", new)
-        if board.ts not in ("", new.ts):
-            change.mark(work.DeleteMessage(job.channel, board.ts))
-        await desk.store.commit(change)
+        async with desk.recording(lease) as change:
+            change.show(job.shoot, "board", new)
+            if board.ts not in ("", new.ts):
+                change.mark(work.DeleteMessage(job.channel, board.ts))
         return new
 
     if board.asked != shoot.board:  # asking again moves it to the foot of the channel
@@ -48,7 +46,7 @@ async def refresh(desk: Desk, job: work.RefreshBoard, lease: Lease) -> None:
     message = payload(
         ranking.top(desk.site, shoot, ranked, "Leaderboard, by mean") + note("This keeps itself current.")
     )
-    text = str(message["blocks"])
+    text = str(message["blocks"]) + await desk.store.doubt(job)
     if not board.ts:
         ts, ours = await desk.post_once(job.channel, f"board:{shoot.started}:{board.posts}", message)
         await desk.slack.chat.pin(job.channel, ts)

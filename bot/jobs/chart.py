@@ -4,26 +4,17 @@ import hashlib
 from dataclasses import dataclass, replace
 
 from bot.charts.curve import Curve
-from bot.jobs.desk import Desk, Later
+from bot.jobs.desk import STRAY_SECONDS, Desk, Later
+from bot.jobs.picture import Picture, stop_swapping, stop_uploading, upload
 from bot.shoot import photos
 from bot.shoot.counts import Result
 from bot.shoot.model import Shoot
-from bot.slack.errors import (
-    BadImage,
-    Gone,
-    NoUploads,
-    Revoked,
-    SlackTrouble,
-    Unavailable,
-    Unreachable,
-)
+from bot.slack.errors import BadImage, Gone, NoUploads, Revoked, SlackTrouble, Unavailable, Unreachable
 from bot.store import work
-from bot.store.change import DAY
 from bot.store.outbox import Lease
 from bot.views import item as views
 from bot.views.blocks import View, image, note, payload
 
-_ORPHAN_SECONDS = 45  # after which a file that no chart shows is deleted, whatever became of its job
 _NO_PICTURE = note("The picture could not be updated. These figures are current.")
 
 
@@ -39,12 +30,16 @@ class Chart:
     words: str = ""  # digests; empty while an edit is in doubt
     curve: str = ""
 
+    @property
+    def picture(self) -> Picture:
+        return Picture(self.file, self.shared)
+
 
 async def refresh(desk: Desk, job: work.RefreshChart, lease: Lease) -> None:
     shoot = await desk.store.shoot(job.channel, job.shoot)
     if shoot and job.item in shoot.items:
         chart = await desk.store.shown(shoot, str(job.item), Chart) or Chart()
-        await _Refresh(desk, job, lease, shoot, chart).run()
+        await _Refresh(desk, job, lease, shoot, chart, await desk.store.doubt(job, chart.ts)).run()
 
 
 async def delete_file(desk: Desk, job: work.DeleteFile, _: Lease) -> None:
@@ -63,7 +58,7 @@ class _Refresh:
     lease: Lease
     shoot: Shoot
     chart: Chart
-    doubt: str = ""
+    doubt: str  # part of each digest, so that a new doubt makes them all differ
 
     async def run(self) -> None:
         desk, job, item = self.desk, self.job, self.shoot.items[self.job.item]
@@ -73,8 +68,6 @@ class _Refresh:
             await self._start_over(thread)
         if not card:
             return
-        if (doubt := await desk.store.doubt(job)) and doubt.partition(" ")[0] in ("", self.chart.ts):
-            self.doubt = doubt
         result = await desk.results.of(self.shoot, item)
         try:
             await self._show(views.chart(result), self._curve(result))
@@ -110,91 +103,74 @@ class _Refresh:
         # Booked first, so that the picture is uploaded while its edit waits.
         turn = await self.desk.slack.api.book("chat.update")
         try:
-            if curve is None:
-                await self._edit(view, turn)
-            elif url := self.desk.studio.url(curve):
-                await self._edit(view + image(views.alt_text(curve.belief), url=url), turn)
-            elif drawn == self.chart.curve:
-                await self._edit(view, turn, self.chart.file, shared=self.chart.shared)
-            else:
-                await self._replace_picture(view, curve, turn)
-        except _NoPicture as failure:
-            await self._without_picture(view, failure.cause, turn)
+            picture = await self._picture(curve)
+        except (Revoked, Unreachable):
+            raise
+        except SlackTrouble as trouble:
+            await self._without_picture(view, trouble, turn)
+            return
+        try:
+            await self._edit(view + self._image_block(curve), picture, turn)
         except (BadImage, NoUploads) as refusal:
             await self._without_picture(view, refusal, None)
         else:
             await self._save(words=words, curve=drawn)
 
-    async def _replace_picture(self, view: View, curve: Curve, turn: float | None) -> None:
-        desk, channel = self.desk, self.job.channel
-        if code := await desk.store.recall(channel, "no uploads"):
-            raise _NoPicture(NoUploads("upload", code))
-        if desk.images == "swap" and not await desk.store.recall(channel, "no swap"):
-            file = await self._upload(curve, shared=False)
-            if file in await self._edit(view, turn, file):
-                return
-            await desk.store.remember(channel, "no swap", "1", DAY)
-            turn = None
-        await self._edit(view, turn, await self._upload(curve, shared=True), shared=True)
+    async def _picture(self, curve: Curve | None) -> Picture:
+        if not curve or self.desk.studio.is_public:
+            return Picture()
+        if self._digest(curve) == self.chart.curve:
+            return self.chart.picture
+        return await upload(self.desk, self.job, curve, self.chart.thread)
 
-    async def _upload(self, curve: Curve, *, shared: bool) -> str:
-        desk, job = self.desk, self.job
-
-        async def insure(file: str) -> None:
-            await desk.store.mark(work.DeleteFile(job.channel, job.shoot, job.item, file, shared), _ORPHAN_SECONDS)
-
-        channel, thread = (job.channel, self.chart.thread) if shared else (None, None)
-        try:
-            png, alt = await desk.studio.live(curve), views.alt_text(curve.belief)
-            file = await desk.slack.files.upload(
-                "chart.png", png, alt=alt, channel=channel, thread=thread, on_id=insure
-            )
-            if not shared:
-                await desk.slack.files.until_processed(file)
-        except (Revoked, Unreachable):
-            raise
-        except SlackTrouble as trouble:
-            raise _NoPicture(trouble) from None
-        return file
+    def _image_block(self, curve: Curve | None) -> View:
+        url = curve and self.desk.studio.url(curve)
+        return image(views.alt_text(curve.belief), url=url) if curve and url else []
 
     async def _without_picture(self, view: View, trouble: SlackTrouble, turn: float | None) -> None:
         """The figures still go up, and the old picture goes, so that it can't pose as current."""
         view = view + _NO_PICTURE
         if (words := self._digest(payload(view))) != self.chart.words:
-            await self._edit(view, turn)
+            await self._edit(view, Picture(), turn)
             await self._save(words=words)
-        if isinstance(trouble, NoUploads):
-            await self.desk.store.remember(self.job.channel, "no uploads", trouble.code, 600, first_wins=True)
-            await self.desk.tell_owners(self.job.channel, trouble, uploads=True)
-        else:
+        if not isinstance(trouble, NoUploads):
             raise Unavailable("picture", trouble.code) if isinstance(trouble, BadImage | Gone) else trouble
+        await stop_uploading(self.desk, self.job.channel, trouble)
 
-    async def _edit(self, view: View, turn: float | None, file: str = "", *, shared: bool = False) -> list[str]:
-        old = self.chart
+    async def _edit(self, view: View, picture: Picture, turn: float | None) -> None:
+        desk, channel, old = self.desk, self.job.channel, self.chart
         # Written first: if the answer is lost, we must not believe that the old chart still stands.
-        await self._save(file=file, shared=shared, words="", curve="", retire_after=_ORPHAN_SECONDS)
-        attached = [file] if file and not shared else [] if (old.file and not old.shared) or not old.words else None
+        await self._save(file=picture.file, shared=picture.shared, words="", curve="")
+        # Files go unnamed where none can be attached, as it is not known how Slack takes an empty list.
+        files = picture.attached if picture.attached or old.picture.attached or not old.words else None
         try:
-            return await self.desk.slack.chat.edit(self.job.channel, old.ts, payload(view), attached, turn)
+            shown = await desk.slack.chat.edit(channel, old.ts, payload(view), files, turn)
         finally:  # even if the edit failed: no picture is better than one that is out of date
-            if old.file not in ("", file):
-                await self.desk.store.mark(self._deletion(old))
+            if old.file not in ("", picture.file):
+                await desk.store.mark(old.picture.deletion(self.job))
+        if not set(picture.attached) <= set(shown):
+            await stop_swapping(desk, channel)
+            raise Later(0)
 
     async def _start_over(self, thread: str) -> None:
         """The reply has gone, or belongs under a newer card."""
-        channel, old = self.job.channel, self.chart
-        if ts := old.ts or (old.thread and await self.desk.find_post(channel, self._name, old.thread)):
-            await self.desk.store.mark(work.DeleteMessage(channel, ts))
-        await self._save(thread=thread, posts=old.posts + 1, ts="", file="", words="", curve="")
+        job, old, new = self.job, self.chart, Chart(thread, self.chart.posts + 1)
+        async with self.desk.recording(self.lease) as change:
+            change.show(job.shoot, str(job.item), new)
+            if old.file:
+                change.mark(old.picture.deletion(job))
+            if old.ts:
+                change.mark(work.DeleteMessage(job.channel, old.ts))
+            elif old.thread:
+                self.desk.withdraw(change, self._name, old.thread)
+        self.chart, self.doubt = new, await self.desk.store.doubt(job)
 
-    async def _save(self, *, retire_after: float = 0, **fields: object) -> None:
-        await self.desk.hold(self.lease)
+    async def _save(self, **fields: object) -> None:
         old, self.chart = self.chart, replace(self.chart, **fields)  # type: ignore[arg-type]
-        change = self.desk.store.errand(self.job.channel)
-        change.show(self.job.shoot, str(self.job.item), self.chart)
-        if old.file not in ("", self.chart.file):
-            change.mark(self._deletion(old), retire_after)
-        await self.desk.store.commit(change)
+        async with self.desk.recording(self.lease) as change:
+            change.show(self.job.shoot, str(self.job.item), self.chart)
+            if old.file not in ("", self.chart.file):  # in case we die before the edit that replaces it
+                change.mark(old.picture.deletion(self.job), STRAY_SECONDS)
 
     async def _mark_followers(self) -> None:
         """What else follows from a vote: the board, and the slow timer of an active shoot."""
@@ -204,19 +180,9 @@ class _Refresh:
             change.mark(work.RefreshBoard(self.job.channel, self.job.shoot))
         await self.desk.store.commit(change)
 
-    def _deletion(self, chart: Chart) -> work.DeleteFile:
-        return work.DeleteFile(self.job.channel, self.job.shoot, self.job.item, chart.file, chart.shared)
-
     def _digest(self, value: object) -> str:
         return hashlib.sha256(f"{value}{self.doubt}".encode()).hexdigest()[:12]
 
     @property
     def _name(self) -> str:
         return f"chart:{self.job.item}:{self.chart.thread}:{self.chart.posts}"
-
-
-class _NoPicture(Exception):
-    """The upload failed before the edit had used its turn."""
-
-    def __init__(self, cause: SlackTrouble) -> None:
-        self.cause = cause

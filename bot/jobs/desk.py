@@ -2,7 +2,8 @@
 
 import hashlib
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,14 +11,17 @@ from bot.charts.studio import Studio
 from bot.slack.errors import Gone, SlackTrouble
 from bot.slack.gateway import Slack
 from bot.store import work
-from bot.store.change import DAY
+from bot.store.change import DAY, Change, Stale
 from bot.store.outbox import Lease, Outbox
+from bot.store.restore import owed_since
 from bot.store.results import Results
 from bot.store.store import Store
 from bot.views import notices
 from bot.views.blocks import Site, payload
 
+STRAY_SECONDS = 45  # by when a call whose answer never came has taken effect, if it ever will
 _CLOCK_SKEW = 120
+_POST_MEMORY = 7 * DAY
 
 
 class Later(Exception):
@@ -47,33 +51,53 @@ class Desk:
         """About how long it takes to get a chart's image ready for its edit."""
         return 0.02 if self.studio.is_public else self.slack.files.processing + 0.1
 
-    async def hold(self, lease: Lease) -> None:
-        if not await self.outbox.renew(lease):
-            raise LeaseLost
+    @asynccontextmanager
+    async def recording(self, lease: Lease) -> AsyncIterator[Change]:
+        """A change that is committed on the way out, but only if the job is still ours at that very moment."""
+        change = self.outbox.errand(lease)
+        yield change
+        try:
+            await self.store.commit(change)
+        except Stale:
+            raise LeaseLost from None
 
     async def post_once(self, channel: str, name: str, message: work.Payload, thread: str = "") -> tuple[str, bool]:
         """Posts a message unless an earlier try did. Returns its ts, and whether this call posted it."""
         if ts := await self.find_post(channel, name, thread):
             return ts, False
-        tag = _tag(name)
-        await self.store.remember(channel, f"posting:{tag}", str(time.time()), 7 * DAY, first_wins=True)
+        tag, now = _tag(name), str(time.time())
+        if await self.store.remember(channel, f"posting:{tag}", now, _POST_MEMORY, first_wins=True) != now:
+            # The earlier try may yet land: Slack may be slow with it, or its worker frozen.
+            await self.store.mark(work.DeleteDoubles(channel, name, thread), STRAY_SECONDS)
         ours = await self.slack.chat.post(channel, message, tag, thread)
-        ts = await self.store.remember(channel, f"posted:{tag}", ours, 7 * DAY, first_wins=True)
-        if ts != ours:  # we were frozen past our lease, and another worker has posted it
-            await self.store.mark(work.DeleteMessage(channel, ours))
+        ts = await self._keep_first(channel, tag, ours)
         return ts, ts == ours
 
     async def find_post(self, channel: str, name: str, thread: str = "") -> str:
-        """Asks Slack only if a try began and never heard back."""
-        tag = _tag(name)
-        if not (began := await self.store.recall(channel, f"posting:{tag}")):
-            return ""
-        if ts := await self.store.recall(channel, f"posted:{tag}"):
-            return ts
-        with suppress(Gone):
-            if ts := await self.slack.chat.find(channel, tag, thread, float(began) - _CLOCK_SKEW):
-                return await self.store.remember(channel, f"posted:{tag}", ts, 7 * DAY, first_wins=True)
-        return ""
+        return await self.store.recall(channel, f"posted:{_tag(name)}") or await self.keep_one(channel, name, thread)
+
+    async def keep_one(self, channel: str, name: str, thread: str) -> str:
+        """Returns the one of a post's messages that stays, if it has any.
+
+        Asks Slack only if a try began, or may have begun after the backup that was restored.
+        """
+        tag, kept = _tag(name), ""
+        if began := await self.store.recall(channel, f"posting:{tag}") or await owed_since(self.store, channel, name):
+            with suppress(Gone):
+                async for ts in self.slack.chat.find_all(channel, tag, thread, float(began) - _CLOCK_SKEW):
+                    kept = await self._keep_first(channel, tag, ts)
+        return kept
+
+    def withdraw(self, change: Change, name: str, thread: str) -> None:
+        """Gives up a post that was never heard back from. Whatever comes of it is deleted."""
+        change.remember(f"posted:{_tag(name)}", "withdrawn", _POST_MEMORY)
+        change.mark(work.DeleteDoubles(change.channel.id, name, thread), STRAY_SECONDS)
+
+    async def _keep_first(self, channel: str, tag: str, ts: str) -> str:
+        first = await self.store.remember(channel, f"posted:{tag}", ts, _POST_MEMORY, first_wins=True)
+        if first != ts:
+            await self.store.mark(work.DeleteMessage(channel, ts))
+        return first
 
     async def tell_owners(self, channel: str, trouble: SlackTrouble, *, uploads: bool = False) -> None:
         """At most once in two days for each kind of trouble."""

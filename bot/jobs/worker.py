@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.jobs import answers, ballots, board, chart, photos, repair, reports, sheets, summary
 from bot.jobs.desk import Desk, Later, LeaseLost
 from bot.slack.errors import Refused, Throttled, Unavailable, Unreachable
 from bot.store import work
 from bot.store.connection import StoreDown
-from bot.store.outbox import LEASE_SECONDS, Gate, Lease
+from bot.store.outbox import LEASE_SECONDS, Gate, Lease, Outcome
 
 log = logging.getLogger(__name__)
 _DRAIN_SECONDS = 15
@@ -25,22 +25,30 @@ class Lane:
     run: Callable[[Desk, Any, Lease], Awaitable[None]]
     width: int = 2  # how many run at once in one process
     rest: float = 0  # seconds, at Slack's guaranteed rates, before a job that was marked while running runs again
+    edits: bool = False  # whether a run that comes late can put an old state over a newer one
+
+
+class _Ending(NamedTuple):
+    outcome: Outcome
+    seconds: float = 0
+    reason: str = ""
 
 
 LANES: dict[type[work.Job], Lane] = {
-    work.RefreshChart: Lane(chart.refresh, width=8, rest=2),
+    work.RefreshChart: Lane(chart.refresh, width=8, rest=2, edits=True),
     work.Tell: Lane(answers.tell, width=16),
     work.PostBallots: Lane(ballots.post_next, width=4),
-    work.EditBallot: Lane(ballots.edit, width=1),
+    work.EditBallot: Lane(ballots.edit, width=1, edits=True),
     work.AddThumbs: Lane(ballots.add_thumbs, width=1),
-    work.RefreshBoard: Lane(board.refresh, rest=10),
+    work.RefreshBoard: Lane(board.refresh, rest=10, edits=True),
     work.PostSummary: Lane(summary.post),
     work.DeleteFile: Lane(chart.delete_file),
     work.DeleteMessage: Lane(answers.delete_message),
+    work.DeleteDoubles: Lane(answers.delete_doubles),
     work.Warn: Lane(answers.warn),
     work.Write: Lane(answers.write),
     work.Announce: Lane(answers.announce),
-    work.PublishHome: Lane(answers.publish_home),
+    work.PublishHome: Lane(answers.publish_home, edits=True),
     work.Illustrate: Lane(reports.illustrate),
     work.TakePhotos: Lane(photos.take, width=1),
     work.PreviewImport: Lane(sheets.preview, width=1),
@@ -60,6 +68,7 @@ async def working(desk: Desk) -> AsyncIterator[None]:
     try:
         yield
     finally:
+        worker.draining = True
         await _cancel(*claiming)
         if worker.running:
             await asyncio.wait(worker.running, timeout=_DRAIN_SECONDS)
@@ -89,6 +98,7 @@ async def _cancel(*tasks: asyncio.Task[None]) -> None:
 class _Worker:
     def __init__(self, desk: Desk) -> None:
         self.running: dict[asyncio.Task[None], Lease] = {}
+        self.draining = False
         self._desk = desk
         self._outbox = desk.outbox
         self._wake = asyncio.Event()
@@ -130,35 +140,44 @@ class _Worker:
         self._wake.set()
 
     async def _run(self, lease: Lease) -> None:
-        """If Redis fails here, the lease runs out and the job runs again."""
+        ending = _Ending("later")  # if it is cut short
+        try:
+            with suppress(*StoreDown):
+                ending = await self._attempt(lease)
+        finally:
+            # Only Redis can say whether the lease was lost, so we wait for it.
+            while not await self._report(lease, ending) and not self.draining:
+                await asyncio.sleep(0.5)
+
+    async def _report(self, lease: Lease, ending: _Ending) -> bool:
+        """False if Redis is down."""
         with suppress(*StoreDown):
-            if not await self._attempt(lease):
-                # We were frozen past the lease, and may have put an old state over a newer one.
+            if not await self._outbox.finish(lease, *ending) and LANES[type(lease.job)].edits:
+                # We were frozen past the lease, and another worker has run the job meanwhile.
                 change = self._desk.store.errand(lease.job.channel)
                 change.doubt(lease.job)
                 await self._desk.store.commit(change)
+            return True
+        return False
 
-    async def _attempt(self, lease: Lease) -> bool:
-        """Decides what each way of ending means. False if the lease was lost."""
-        job, finish = lease.job, self._outbox.finish
+    async def _attempt(self, lease: Lease) -> _Ending:
+        """Decides what each way of ending means."""
+        job = lease.job
         lane, about = LANES[type(job)], {"job": type(job).__name__, "channel": job.channel}
         pace = self._desk.slack.api.pace
         try:
             await lane.run(self._desk, job, lease)
         except LeaseLost:
-            return False
+            return _Ending("later")
         except (Later, Throttled) as wait:
-            return await finish(lease, "later", wait.seconds)
+            return _Ending("later", wait.seconds)
         except (Unavailable, *StoreDown) as trouble:
             log.warning("A job will be tried again: %s", trouble, extra=about)
-            return await finish(lease, "failed", min(2 ** min(lease.failures, 10), _LONGEST_BACKOFF) / pace)
-        except asyncio.CancelledError:
-            await finish(lease, "later")
-            raise
+            return _Ending("failed", min(2 ** min(lease.failures, 10), _LONGEST_BACKOFF) / pace)
         except Exception as error:
             expected = isinstance(error, Refused)
             log.error("A job is parked: %s", error, extra=about, exc_info=not expected)
             if isinstance(error, Unreachable) and not isinstance(job, work.Write | work.CatchUp | work.Reconcile):
                 await self._desk.tell_owners(job.channel, error)
-            return await finish(lease, "parked", reason=str(error) if expected else type(error).__name__)
-        return await finish(lease, "done", lane.rest / pace)
+            return _Ending("parked", reason=str(error) if expected else type(error).__name__)
+        return _Ending("done", lane.rest / pace)

@@ -37,12 +37,14 @@ class Chat:
         return str(answer["ts"])
 
     async def find(self, channel: str, tag: str, thread: str, since: float) -> str:
+        return await anext(self.find_all(channel, tag, thread, since), "")
+
+    async def find_all(self, channel: str, tag: str, thread: str, since: float) -> AsyncIterator[str]:
         async for message in self.history(channel, thread, since):
             tags = [message.get("metadata", {}).get("event_payload", {}).get("tag")]
             tags += [block.get("block_id") for block in message.get("blocks", [])[:1]]
             if tag in tags and message.get("user") == self._api.identity.user:
-                return str(message["ts"])
-        return ""
+                yield str(message["ts"])
 
     async def history(self, channel: str, thread: str, since: float) -> AsyncIterator[Payload]:
         """A channel's messages or, given a thread, its replies."""

@@ -60,6 +60,14 @@ class DeleteMessage(Job):
 
 
 @dataclass(frozen=True)
+class DeleteDoubles(Job):
+    """A named post's messages, other than the one that stands for it."""
+
+    name: str
+    thread: str
+
+
+@dataclass(frozen=True)
 class DeleteFile(Job):
     """Unless an item's chart shows it."""
 
