@@ -1,6 +1,7 @@
 """A chaos run: people vote while Slack misbehaves and processes die, and then everything is checked."""
 
 import asyncio
+import math
 import random
 import time
 from collections import Counter
@@ -15,7 +16,7 @@ from bot.shoot.schedule import Schedule
 from bot.store import work
 from bot.store.connection import StoreDown
 from bot.store.outbox import LEASE_SECONDS
-from tests.chaos import checks
+from tests.chaos import checks, outbox
 from tests.chaos.crowd import Crowd
 from tests.chaos.fleet import Fleet
 from tests.harness import RedisServer, Workspace, eventually
@@ -25,13 +26,16 @@ EVENTS_A_SECOND = 100
 RESUME_SECONDS = 30
 _PATIENCE = 180  # for what takes seconds on an idle machine
 _ITEMS = 4
+_LONGEST_BACKOFF = 120 / PACE
+_TIMERS = "CatchUp", "PostSummary"
+_CHORES = work.DeleteFile, work.DeleteDoubles  # clean-up that is set for later
 
 
 @dataclass
 class Report:
     faults: list[str] = field(default_factory=list)
     happened: Counter = field(default_factory=Counter)
-    resumed: list[float] = field(default_factory=lambda: [0.0])  # seconds, for each job held at a kill
+    resumed: list[tuple[float, str]] = field(default_factory=list)  # seconds, for each job that was held at a kill
 
 
 async def chaos(events, seed, sabotage=None, hurry=False):
@@ -66,8 +70,9 @@ class _Run:
     async def storm(self):
         slack, faults = self._slack, self._slack.faults
         for channel in self._channels:
-            self._crowd.say("add " + "; ".join(f"Look {letter}" for letter in "ABCDEFGH"[:_ITEMS]), channel)
-        await slack.settled(retries=True)
+            while not (await self._desk.store.channel(channel)).shoot:  # a busy machine may have to be asked again
+                await slack.command("add " + "; ".join(f"Look {n}" for n in "ABCDEFGH"[:_ITEMS]), channel=channel)
+                await asyncio.sleep(0.1)
         faults.repeat, faults.reorder, faults.reorder_seconds, faults.failure_rate = 0.1, 0.2, 2, 0.05
         async with self._tasks as tasks:
             tasks.create_task(self._vote())
@@ -88,12 +93,12 @@ class _Run:
         faults += [fault async for fault in checks.cards_and_charts(slack, desk, crowd, self._rounds)]
         for channel in self._channels:
             crowd.say("sync", channel)
-        await self._calm(hurry, clean=True)
+        await self._calm(hurry)
         faults += [fault async for fault in checks.beliefs(desk, crowd)]
         faults += [fault async for fault in checks.cards_and_charts(slack, desk, crowd, self._rounds)]
         faults += [*checks.posts(slack, self._channels), *checks.files(slack)]
         faults += [fault async for fault in checks.health(slack, desk, self._fleet)]
-        faults += [f"a job resumed after {took:.0f} s" for took in self.report.resumed if took > RESUME_SECONDS]
+        faults += [f"{job} resumed after {took:.0f} s" for took, job in self.report.resumed if took > RESUME_SECONDS]
         self.report.happened.update(
             {"events": crowd.events, "dropped": crowd.dropped, "deliveries": len(slack.deliveries)}
             | {"cards": len(crowd.cards) * self._rounds, "summaries": len(self._channels)}
@@ -185,49 +190,33 @@ class _Run:
         return "killed: Redis"
 
     async def _time_resumption(self):
-        """A lease names no process, so every job that was held at the kill is followed until it is let go."""
-        redis, outbox = self._desk.store.redis, self._desk.store.keys.outbox
+        """A lease names no process, so each one is followed until a living worker renews it or takes its job."""
         began, waiting = time.time(), None
         while waiting != {}:
             with suppress(*StoreDown):
-                holders = await redis.hgetall(outbox("holders"))
-                waiting = dict(holders) if waiting is None else waiting
-                for job, token in list(waiting.items()):
+                leases, due = await outbox.snapshot(self._desk.store)
+                waiting = dict(leases) if waiting is None else waiting
+                for job, lease in list(waiting.items()):
                     # A lease that runs out leaves its job due as of its last renewal.
-                    due = await redis.zscore(outbox("due", type(unpack(work.Job, job)).__name__), job)
-                    is_queued = job not in holders and due is not None and due <= began
-                    if (holders.get(job) != token and not is_queued) or time.time() - began > _PATIENCE:
-                        self.report.resumed.append(time.time() - began)
+                    waits = leases[job] == lease if job in leases else due.get(job, math.inf) <= began
+                    if not waits or time.time() - began > _PATIENCE:
+                        self.report.resumed.append((time.time() - began, job))
                         del waiting[job]
             await asyncio.sleep(0.2)
 
-    async def _calm(self, hurry, clean=False):
-        """Waits until only the timers are left and, unless `clean`, the clean-up that is set for later."""
+    async def _calm(self, hurry):
+        """Waits until only the timers are left."""
         store = self._desk.store
-        kinds = set(work.Job.__subclasses__()) - {work.CatchUp, work.PostSummary}
 
         async def is_calm():
             await asyncio.sleep(0.2)
             await self._slack.settled(retries=True)
-            # In one transaction, or a job that moves on between two reads would be missed.
-            reads = store.redis.pipeline().hkeys(store.keys.outbox("holders"))
-            for kind in work.Job.__subclasses__():
-                latest = "+inf" if kind in kinds else time.time() + 20
-                reads.zrangebyscore(store.keys.outbox("due", kind.__name__), "-inf", latest)
-            held, *due = await reads.execute()
-            jobs = [unpack(work.Job, job) for queue in due for job in queue]
-            chores = [job for job in jobs if isinstance(job, _CHORES)]
-            if held or len(chores) < len(jobs):
-                return False
-            if hurry and clean:
-                errand = store.errand(self._channels[0])
-                for job in chores:
-                    errand.mark(job)
-                await store.commit(errand)
-            return not (clean and chores)
+            held, due = await outbox.snapshot(store)
+            soon = time.time() + _LONGEST_BACKOFF
+            jobs = [unpack(work.Job, job) for job, at in due.items() if at < soon or not job.startswith(_TIMERS)]
+            if hurry and not held and all(isinstance(job, _CHORES) for job in jobs):
+                await outbox.bring_forward(store, *_CHORES)
+            return not held and not jobs
 
         await eventually(is_calm, _PATIENCE)
         self._crowd.look(self._channels)
-
-
-_CHORES = (work.DeleteFile,)

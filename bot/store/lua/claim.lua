@@ -19,7 +19,11 @@ for kind = 1, #ARGV - 2 do
   local due, order, held, pace = unpack(KEYS, 4 * kind - 1, 4 * kind + 2)
   for _, job in ipairs(redis.call('ZRANGEBYSCORE', held, '-inf', now)) do
     redis.call('ZREM', held, job)
-    if redis.call('HDEL', KEYS[1], job) == 1 then redis.call('ZADD', due, 'LT', now - ARGV[2], job) end
+    if redis.call('HDEL', KEYS[1], job) == 1 then
+      -- Its worker is gone. It has had its wait, so it goes first.
+      redis.call('ZADD', due, 'LT', now - ARGV[2], job)
+      redis.call('ZADD', order, 0, job)
+    end
   end
   again = math.min(again, tonumber(redis.call('ZRANGE', held, 0, 0, 'WITHSCORES')[2] or again))
 

@@ -1,0 +1,63 @@
+"""The record of what Slack shows stays true, whoever writes it and in whatever order."""
+
+import pytest
+
+from bot.jobs.desk import LeaseLost
+from bot.store import work
+from bot.store.outbox import Gate
+from tests.chaos.outbox import end_leases
+from tests.harness import eventually, photo
+
+
+async def test_a_lease_that_is_lost_at_the_last_moment_records_nothing(workspace):
+    slack = await workspace(bots=0)
+    desk, job = (await slack.start_bot(work=False)).desk, work.RefreshChart(slack.channel, 1, 1)
+    await desk.store.mark(job)
+    (lease,), _ = await desk.outbox.claim({work.RefreshChart: Gate()})
+
+    with pytest.raises(LeaseLost):
+        async with desk.recording(lease) as change:
+            change.remember("note", "old")
+            await end_leases(desk.store, work.RefreshChart)
+            await desk.outbox.claim({work.RefreshChart: Gate()})
+    assert not await desk.store.recall(slack.channel, "note")
+
+
+async def test_a_deleted_chart_comes_back_though_another_reply_is_deleted_after_it(slack):
+    (card,) = await slack.add("Lace")
+    await slack.post("1", by="pat", thread=card, files=[photo("a.jpg"), photo("b.jpg")])
+    chart = await slack.chart(card)
+    await slack.stop_bots()
+    await slack.start_bot(work=False)
+    await slack.delete(chart)
+    await slack.delete(slack.shots(card)[0])
+    await slack.start_bot(listen=False)
+    await eventually(lambda: slack.charts(card))
+
+
+async def test_a_doubted_board_is_edited_again(slack):
+    await slack.add("Lace")
+    await slack.say("board")
+    (board,) = await eventually(lambda: [message for message in slack.messages() if message.pinned])
+    await slack.idle()
+    current = board.shown
+    await slack.desk.slack.api.client.chat_update(channel=board.channel, ts=board.ts, text="An old edit")
+    change = slack.desk.store.errand(board.channel)
+    change.doubt(work.RefreshBoard(board.channel, 1))
+    await slack.desk.store.commit(change)
+    await eventually(lambda: board.shown == current)
+
+
+async def test_a_job_whose_worker_died_goes_before_those_that_votes_have_brought_forward(workspace):
+    slack = await workspace(bots=0)
+    desk = (await slack.start_bot(work=False)).desk
+    held, voted_on = (work.RefreshChart(slack.channel, 1, item) for item in (1, 2))
+    await desk.store.mark(held)
+    await desk.outbox.claim({work.RefreshChart: Gate()})
+    change = desk.store.errand(slack.channel)
+    change.mark(voted_on, lead=100)
+    await desk.store.commit(change)
+
+    await end_leases(desk.store, work.RefreshChart)
+    (lease,), _ = await desk.outbox.claim({work.RefreshChart: Gate()})
+    assert lease.job == held
