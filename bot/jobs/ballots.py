@@ -104,6 +104,8 @@ def _record(change: Change, posted: Place, ts: str, thread: str, delay: float, c
         ballot = replace(ballot, state="posted", thread=thread)
         if not current or face(place) != face(posted):
             change.mark(work.EditBallot(*address, ballot.key))
+        if not current and not place.shoot.is_blind(ballot.round):  # it has been up for a while without us
+            change.mark(work.Reconcile(change.channel.id, ts))
         if not ballot.photo:
             change.mark(work.RefreshChart(*address, place.item.number), delay)
     else:
