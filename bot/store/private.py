@@ -82,9 +82,13 @@ class _Server:
     async def ensure(self) -> None:
         """Starts the server, unless one that a killed bot left behind is still there."""
         if not await self._listens():
-            # In a session of its own, so that Ctrl-C leaves it up while the bot drains.
-            command = [server_program(), *_OPTIONS.split(), "--save", "", "--logfile", "redis.log"]
-            self._process = subprocess.Popen(command, cwd=self._folder, start_new_session=True)
+            # In a session of its own, so that Ctrl-C leaves it up while the bot drains, and with none of
+            # the bot's pipes, which would keep whatever runs the bot waiting after it was killed.
+            command = [server_program(), *_OPTIONS.split(), "--save", ""]
+            with (self._folder / "redis.log").open("a") as out:
+                self._process = subprocess.Popen(
+                    command, stdin=subprocess.DEVNULL, stdout=out, stderr=out, cwd=self._folder, start_new_session=True
+                )
         while not await self._answers():
             if not (self._process.poll() is None if self._process else await self._listens()):
                 raise UnfitStore(f"The private Redis stopped. Its reason is in {self._folder / 'redis.log'}.")
