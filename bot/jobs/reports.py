@@ -18,7 +18,7 @@ from bot.store.outbox import Lease
 from bot.views.blocks import extended, image, note
 from bot.views.ranking import shown_rows
 
-_SHIFTS_SHOWN = 8
+_SHIFTS_SHOWN = 5
 _PICTURE_TRIES = 2
 
 

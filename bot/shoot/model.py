@@ -84,6 +84,22 @@ class Item:
         cards = [ballot for ballot in self.ballots if ballot.ts and not ballot.photo]
         return max(cards, key=lambda card: card.round, default=None)
 
+    @cached_property
+    def wanted(self) -> list[Ballot]:
+        return [ballot for ballot in self.ballots if ballot.state == "wanted"]
+
+    @cached_property
+    def by_key(self) -> "Index":
+        return {ballot.key: (self, ballot) for ballot in self.ballots}
+
+    @cached_property
+    def by_message(self) -> "Index":
+        return {ts: (self, ballot) for ballot in self.ballots for ts in ballot.messages}
+
+    @cached_property
+    def uploads(self) -> frozenset[str]:
+        return frozenset(ballot.photo.source for ballot in self.ballots if ballot.photo)
+
     def card(self, round: int) -> Ballot:
         """The item's card in a round. One that was never opened can hold typed votes all the same."""
         key = f"{round}.c{self.number}"
@@ -95,6 +111,9 @@ class Item:
     def with_entry(self, entry: Entry) -> "Item":
         described = replace(self, name=entry.name, code=entry.code, colour=entry.colour)
         return replace(described, category=entry.category, prior=entry.prior)
+
+
+Index = Mapping[str, tuple[Item, Ballot]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,9 +192,19 @@ class Shoot:
                 index.setdefault(text, []).append(item)
         return index
 
+    # An item keeps its own indexes, so after a change only the changed item's are made again.
+
     @cached_property
-    def ballots(self) -> Mapping[str, tuple[Item, Ballot]]:
-        return {ballot.key: (item, ballot) for item in self.items.values() for ballot in item.ballots}
+    def ballots(self) -> Index:
+        return _merged(item.by_key for item in self.items.values())
+
+    @cached_property
+    def messages(self) -> Index:
+        return _merged(item.by_message for item in self.items.values())
+
+    @cached_property
+    def uploads(self) -> set[str]:
+        return set().union(*(item.uploads for item in self.items.values()))
 
     def with_items(self, items: Iterable[Item]) -> "Shoot":
         return replace(self, items={**self.items, **{item.number: item for item in items}})
@@ -211,7 +240,10 @@ class Channel:
 
     def place(self, ts: str) -> Place | None:
         """The ballot that a message is, or was until it was deleted."""
-        return self._messages.get(ts)
+        for shoot in self.shoots.values():
+            if found := shoot.messages.get(ts):
+                return Place(shoot, *found)
+        return None
 
     def ballot(self, shoot: int, key: str) -> Place | None:
         found = self.shoots[shoot].ballots.get(key) if shoot in self.shoots else None
@@ -220,26 +252,31 @@ class Channel:
     @property
     def wanted(self) -> list[Place]:
         """The ballots that are still to be posted."""
-        return [place for place in self._places if place.ballot.state == "wanted"]
+        return [
+            Place(shoot, item, ballot)
+            for shoot in self.shoots.values()
+            for item in shoot.live
+            for ballot in item.wanted
+        ]
 
     def shots_from(self, ts: str) -> list[Place]:
-        return self._sources.get(ts, [])
+        """The shots that a person's upload holds."""
+        return [
+            Place(shoot, item, ballot)
+            for shoot in self.shoots.values()
+            if ts in shoot.uploads
+            for item in shoot.items.values()
+            if ts in item.uploads
+            for ballot in item.ballots
+            if ballot.photo and ballot.photo.source == ts
+        ]
 
     def with_shoot(self, shoot: Shoot) -> "Channel":
         return replace(self, shoots={**self.shoots, shoot.number: shoot})
 
-    @cached_property
-    def _places(self) -> list[Place]:
-        return [Place(shoot, *pair) for shoot in self.shoots.values() for pair in shoot.ballots.values()]
 
-    @cached_property
-    def _messages(self) -> dict[str, Place]:
-        return {ts: place for place in self._places for ts in place.ballot.messages}
-
-    @cached_property
-    def _sources(self) -> dict[str, list[Place]]:
-        sources: dict[str, list[Place]] = {}
-        for place in self._places:
-            if place.ballot.photo:
-                sources.setdefault(place.ballot.photo.source, []).append(place)
-        return sources
+def _merged(indexes: Iterable[Index]) -> Index:
+    merged: dict[str, tuple[Item, Ballot]] = {}
+    for index in indexes:
+        merged.update(index)
+    return merged

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.shoot import limits
 from bot.shoot.errors import UserError
@@ -59,8 +60,7 @@ class Tally:
     undone: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Observation:
+class Observation(NamedTuple):
     """A vote or a tally that counts now."""
 
     at: float

@@ -33,6 +33,7 @@ class Change:
         self.channel = channel
         self._guards: list[Step] = [] if revision is None else [("expect", keys.docs(channel.id), "revision", revision)]
         self._writes: list[Step] = []
+        self._revision = revision
 
     @property
     def is_empty(self) -> bool:
@@ -74,10 +75,14 @@ class Change:
     def save(self, after: Channel) -> None:
         """Stores a changed channel, with the jobs and the moves of votes that follow from the change."""
         docs = self.keys.docs(after.id)
-        for name, doc in changed_docs(self.channel, after):
+        changed = dict(changed_docs(self.channel, after))
+        for name, doc in changed.items():
             self.step("HSET", docs, name, doc)
         # Random, so that a revision never comes round again after an erase, a restore or a failover.
-        self.step("HSET", docs, "revision", secrets.token_hex(8))
+        before, self._revision = self._revision, secrets.token_hex(8)
+        self.step("HSET", docs, "revision", self._revision)
+        if before:  # lets whoever has that revision fetch these documents alone
+            self.remember(f"after:{before}", " ".join([self._revision, *changed]), 600)
         self.step("SADD", self.keys.channels, after.id)
         for consequence in consequences(self.channel, after):
             if isinstance(consequence, Transfer):

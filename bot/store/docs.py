@@ -17,16 +17,25 @@ class Loaded:
         return self.raw.get("revision", "")
 
     def refreshed(self, raw: Mapping[str, str]) -> "Loaded":
-        """Decodes only the documents that have changed."""
-        old = self.channel
-        channel = decode(Channel, raw["channel"]) if raw else Channel(old.id)
-        shoots: dict[int, Shoot] = {}
-        while (name := str(number := len(shoots) + 1)) in raw:
-            items: dict[int, Item] = {}
-            while (key := f"{number}.{len(items) + 1}") in raw:
-                known = self.raw.get(key) == raw[key]
-                items[len(items) + 1] = old.shoots[number].items[len(items) + 1] if known else decode(Item, raw[key])
-            shoots[number] = replace(decode(Shoot, raw[name]), channel=old.id, items=items)
+        """Given all the documents, decodes only those that have changed."""
+        base = self if self.raw.keys() <= raw.keys() else Loaded(Channel(self.channel.id))
+        return base.patched({name: doc for name, doc in raw.items() if base.raw.get(name) != doc})
+
+    def patched(self, docs: Mapping[str, str]) -> "Loaded":
+        """Given the documents that have changed."""
+        raw, old = {**self.raw, **docs}, self.channel
+        changed: dict[int, dict[int, Item]] = {}
+        for name in docs.keys() - {"channel", "revision"}:
+            shoot, _, item = name.partition(".")
+            items = changed.setdefault(int(shoot), {})
+            if item:
+                items[int(item)] = decode(Item, docs[name])
+        shoots = dict(old.shoots)
+        for number, items in sorted(changed.items()):
+            kept = shoots[number].items if number in shoots else {}
+            whole = {**kept, **dict(sorted(items.items()))}
+            shoots[number] = replace(decode(Shoot, raw[str(number)]), channel=old.id, items=whole)
+        channel = decode(Channel, raw["channel"]) if "channel" in raw else old
         return Loaded(replace(channel, id=old.id, shoots=shoots), raw)
 
 

@@ -4,8 +4,8 @@ import asyncio
 import json
 import random
 from collections import Counter
-from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 
 from bot.shoot.codec import decode
 from bot.shoot.counts import Counts, Result, Votes
@@ -45,14 +45,10 @@ class Results:
         for tally in (decode(Tally, raw) for raw in tallies):
             if not tally.undone:
                 found.append(Observation(tally.at, tally.person, tally.round, "", tally.up, tally.down))
-        shown = [
-            replace(seen, at=0, person="") if shoot.is_blind(seen.round) else seen
-            for seen in found
-            if seen.round not in shoot.sealed
-        ]
-        shown.sort(key=lambda seen: (seen.round, seen.ballot, seen.up, seen.down))
-        random.Random(len(shown)).shuffle(shown)
-        return sorted(shown, key=lambda seen: (seen.round, seen.at))
+        blind = {round for round in range(1, shoot.round + 1) if shoot.is_blind(round)}
+        unnamed = sorted(seen._replace(at=0, person="") for seen in found if seen.round in blind - shoot.sealed)
+        random.Random(len(unnamed)).shuffle(unnamed)
+        return sorted([seen for seen in found if seen.round not in blind] + unnamed, key=attrgetter("round", "at"))
 
     async def judged(self, shoot: Shoot, person: str) -> set[str]:
         """The keys of the ballots that someone has voted on."""

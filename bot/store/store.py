@@ -19,6 +19,7 @@ from bot.store.keys import FORMAT, VOID, Key, Keys
 
 T = TypeVar("T")
 CACHED_CHANNELS = 64
+_MOST_REVISIONS_FOLLOWED = 4
 
 
 async def workspaces(redis: Client) -> list[str]:
@@ -174,10 +175,22 @@ class Store:
             async with self._loading:  # a burst of votes after a change decodes it once
                 loaded = self._cache.get(id) or loaded
                 if loaded.revision != revision:
-                    loaded = loaded.refreshed(await self.redis.hgetall(docs))
+                    loaded = await self._caught_up(loaded, revision)
                     self._cache[id] = loaded
         self._cache.pop(id, None)
         self._cache[id] = loaded
         if len(self._cache) > CACHED_CHANNELS:
             del self._cache[next(iter(self._cache))]
         return loaded
+
+    async def _caught_up(self, loaded: Loaded, revision: str) -> Loaded:
+        """Fetches the documents that the last few changes named or, failing that, all of them."""
+        id, at, names = loaded.channel.id, loaded.revision, ["revision"]
+        for _ in range(_MOST_REVISIONS_FOLLOWED):
+            if not at or not (change := await self.recall(id, f"after:{at}")):
+                break
+            at, *changed = change.split()
+            names += changed
+            if at == revision and (docs := await self.redis.hmget(self.keys.docs(id), names))[0] == revision:
+                return loaded.patched(dict(zip(names, docs, strict=True)))
+        return loaded.refreshed(await self.redis.hgetall(self.keys.docs(id)))

@@ -13,6 +13,7 @@ from tests.bench.rig import DURABLE, row, server, stock
 from tests.flows.test_summary import days_pass, summaries
 from tests.harness import RedisServer, Workspace, eventually, photo
 
+TRIES = 100
 SIZES = ((10, 3_333), (300, 100_000), (3_000, 1_000_000))
 COMMANDS = (
     *("{n} up", "number {n} 8/10", "undo", "{n}", "stlye {n} up", "list", "top", "top 8", "pick 8", "compare 1 2 {m}"),
@@ -51,7 +52,8 @@ async def measure(items, votes, tries):
                     by = f"admin{attempt}"
                     slack.person(by, admin=True)
                     for command in COMMANDS:
-                        await timed("A reaction", slack.react(random.choice(cards), by=f"v{random.random()}"))
+                        for what in ("A reaction, the first after a command", "A reaction"):
+                            await timed(what, slack.react(random.choice(cards), by=f"v{random.randrange(10**6)}"))
                         numbers = {"n": random.randint(1, items), "m": random.randint(3, items), "r": random.random()}
                         name = f"`/rate {command.format(n=12, m=15, r='')}`".replace(" `", "`")
                         await timed(name, slack.command(command.format(**numbers), by=by))
@@ -86,7 +88,7 @@ async def slow_jobs(slack, store, shoot, timed, told):
 
 
 async def compare():
-    found = [await measure(items, votes, tries=100 if items == 300 else 10) for items, votes in SIZES]
+    found = [await measure(items, votes, tries=TRIES if items == 300 else 10) for items, votes in SIZES]
     row("What", "10 items", "300 items", "p99 at 300", "3,000 items", "3,000 / 300")
     for what in found[0][0]:
         small, middle, large = (1000 * np.array(times[what]) for times, _ in found)
