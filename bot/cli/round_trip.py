@@ -119,7 +119,7 @@ class _Trip:
 
         async def delete() -> None:
             with suppress(Gone):  # a post whose answer was lost is found by its tag
-                for found in [ts] if ts else [lost async for lost in chat.find(self.channel, tag, thread, since)]:
+                for found in [ts] if ts else [lost async for lost in chat.find_all(self.channel, tag, thread, since)]:
                     await chat.delete(self.channel, found)
 
         self.undo.push_async_callback(self._clean, "a message", delete)

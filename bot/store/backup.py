@@ -41,14 +41,15 @@ class Record:
 
 async def back_up(store: Store, file: BinaryIO) -> int:
     """Returns how many channels it wrote."""
-    channels = await store.channels()
+    done: set[str] = set()
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as packed:
         packed.write(_line(Header("backup", FORMAT, store.keys.team, time.time())))
         async for record in _of_workspace(store):
             packed.write(_line(record))
-        for id in channels:
-            packed.writelines(await _ChannelReader(store, id).read())
-    return len(channels)
+        while left := sorted(set(await store.channels()) - done):  # a channel may get a new id meanwhile
+            packed.writelines(await _ChannelReader(store, left[0]).read())
+            done.add(left[0])
+    return len(done)
 
 
 def _line(value: Header | Record) -> bytes:

@@ -70,6 +70,7 @@ async def test_tls_trusts_a_private_ca_only_when_told_to(certificates):
     with RedisServer("--tls-port", str(port), "--tls-auth-clients", "no", *files):
         url = f"rediss://127.0.0.1:{port}"
         assert await vote_at(f"{url}?ssl_ca_certs={certificates / 'ca.pem'}") == [(1, 0)]
+        assert await vote_at(f"{url}?ssl_cert_reqs=none") == [(1, 0)]
         for untrusted in (url, f"{url}?ssl_ca_certs={certificates / 'missing.pem'}"):
             with pytest.raises(UnfitStore, match="REDIS_URL"):
                 await vote_at(untrusted)

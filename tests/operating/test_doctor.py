@@ -1,0 +1,145 @@
+"""`thumbwise doctor` says what is wrong, and leaves Slack as it found it."""
+
+import asyncio
+
+import pytest
+
+from bot.store import work
+from tests.harness import RedisServer, eventually, free_port
+
+
+@pytest.fixture(scope="module")
+def redis_server():
+    with RedisServer("--appendonly", "yes", "--appendfsync", "always") as server:
+        yield server
+
+
+def failures(result):
+    found = [line.removeprefix("FAIL  ") for line in result.output.splitlines() if line.startswith("FAIL")]
+    assert result.exit_code == bool(found), result.output
+    return found
+
+
+async def test_a_sound_installation_passes(workspace, thumbwise):
+    slack = await workspace(sockets=True, bots=0, redis_url=None)
+    result = await thumbwise("doctor", slack=slack)
+    assert [line[:4] for line in result.output.splitlines()] == ["ok  "] * 6
+    assert "each vote on disk" in result.output and not failures(result)
+
+
+async def test_one_failure_does_not_hide_the_next(workspace, thumbwise):
+    slack = await workspace(bots=0)
+    slack.installation.scopes.remove("pins:write")
+    result = await thumbwise(
+        "doctor", slack=slack, SLACK_APP_TOKEN="xapp-wrong", REDIS_URL=f"redis://127.0.0.1:{free_port()}"
+    )
+    scopes, socket, redis = failures(result)
+    assert "pins:write" in scopes and "SLACK_APP_TOKEN" in socket and "REDIS_URL" in redis
+
+
+async def test_redis_is_checked_without_a_token_that_works(workspace, thumbwise):
+    slack = await workspace(bots=0)
+    for token in (None, "xoxb-wrong"):
+        result = await thumbwise("doctor", slack=slack, SLACK_BOT_TOKEN=token)
+        assert ["SLACK_BOT_TOKEN" in failure for failure in failures(result)] == [True]
+        assert "ok    Redis" in result.output and "xoxb-wrong" not in result.output
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict", "words"),
+    [
+        ("", "FAIL", "keeps nothing on disk"),
+        ("--save 60 1", "warn", "since its last snapshot"),
+        ("--appendonly yes", "warn", "appendfsync everysec"),
+        ("--save 60 1 --maxmemory 1", "FAIL", "votes are refused"),
+    ],
+)
+async def test_what_a_redis_could_lose_is_named(workspace, thumbwise, options, verdict, words):
+    with RedisServer(*options.split()) as server:
+        result = await thumbwise("doctor", slack=await workspace(bots=0, redis_url=server.url))
+    assert [line[:4] for line in result.output.splitlines() if words in line] == [verdict]
+    assert result.exit_code == (verdict == "FAIL")
+
+
+@pytest.mark.parametrize(("action", "delivered"), [("retry", 1), ("discard", 0)])
+async def test_a_parked_job_is_shown_without_its_words(slack, thumbwise, action, delivered):
+    slack.faults.fail("chat.postMessage", "cannot_dm_bot")
+    message = {"text": "Confidential", "blocks": [{"type": "divider"}]}
+    await slack.desk.store.mark(work.Write(slack.channel, slack.person("ana"), message))
+    await slack.idle()
+
+    result = await thumbwise("doctor", slack=slack)
+    assert failures(result)[0] == f"Parked: 1 × Write in {slack.channel}: chat.postMessage: cannot_dm_bot"
+    assert "Confidential" not in result.output
+    assert not failures(await thumbwise("doctor", "--parked", action, slack=slack))
+    await slack.idle()
+    assert len(slack.direct("ana")) == delivered
+    assert not failures(await thumbwise("doctor", slack=slack))
+
+
+async def trip(thumbwise, slack, *options, **environment):
+    result = await thumbwise("doctor", "--channel", slack.channel, *options, slack=slack, **environment)
+    assert slack.messages() == slack.files == []
+    return result
+
+
+async def test_the_swap_works_and_a_second_member_can_look(workspace, thumbwise):
+    slack = await workspace(bots=0)
+    tripping = asyncio.create_task(trip(thumbwise, slack, "--pause", 0.5))
+    await eventually(lambda: len(slack.called("files.delete")) == 2 and len(slack.files) == 1)
+    (card,) = slack.messages()
+    (reply,) = card.replies
+    assert "peak at 80%" in reply.shown and "Beta(13, 4)" in reply.files[0].alt
+
+    result = await tripping
+    assert "here the bot swaps" in result.output and not failures(result)
+
+
+@pytest.mark.parametrize("forced", [False, True])
+async def test_sharing_is_the_fallback(workspace, thumbwise, forced):
+    slack = await workspace(bots=0)
+    slack.faults.ignore_file_ids = not forced
+    result = await trip(thumbwise, slack, THUMBWISE_IMAGES="share" if forced else "swap")
+    assert "here the bot shares" in result.output and not failures(result)
+    assert ("warn  Swap" in result.output) != forced
+    assert bool(slack.called("chat.update")) != forced
+
+
+async def test_the_public_url_works_only_while_the_bot_serves_it(workspace, thumbwise):
+    port = free_port()
+    slack = await workspace(port=port, public_url=f"http://127.0.0.1:{port}")
+    slack.expects_trouble = True
+    assert "links to pictures at PUBLIC_URL" in (await trip(thumbwise, slack)).output
+    assert len(slack.images) == 3
+    await slack.stop_bots()
+    slack.images.clear()
+    assert failures(await trip(thumbwise, slack)) == ["PUBLIC_URL: does not work (chat.update: invalid_blocks)."]
+
+
+@pytest.mark.parametrize(
+    ("method", "error", "after", "failure"),
+    [
+        ("chat.postMessage", 500, True, "Channel: chat.postMessage: HTTP 500"),
+        ("reactions.get", "missing_scope", False, "Channel: reactions.get: missing_scope"),
+        ("files.getUploadURLExternal", "file_uploads_disabled", False, "Share: does not work"),
+        ("files.completeUploadExternal", 500, True, "Share: does not work"),
+    ],
+)
+async def test_a_trip_that_fails_still_cleans_up(workspace, thumbwise, method, error, after, failure):
+    slack = await workspace(bots=0)
+    slack.faults.fail(method, error, after=after, times=None)
+    assert [found.startswith(failure) for found in failures(await trip(thumbwise, slack))] == [True]
+
+
+async def test_what_could_not_be_deleted_is_named(workspace, thumbwise):
+    slack = await workspace(bots=0)
+    slack.faults.fail("chat.delete", "cant_delete_message", times=None)
+    result = await thumbwise("doctor", "--channel", slack.channel, slack=slack)
+    assert failures(result) == ["Clean-up: a message may be left (chat.delete: cant_delete_message)."] * 2
+    assert slack.files == []
+
+
+async def test_a_channel_without_the_bot_is_named(workspace, thumbwise):
+    slack = await workspace(bots=0)
+    result = await thumbwise("doctor", "--channel", "c0000009999", slack=slack)
+    assert failures(result) == ["Channel: the bot can't post in C0000009999. Invite it there first."]
