@@ -23,11 +23,12 @@ class Results:
 
     async def of(self, shoot: Shoot, item: Item) -> Result:
         raw = await self._redis.hget(self._keys.counts(shoot.channel, shoot.number), item.number)
-        return Result(shoot, item, _counts(raw, shoot.sealed))
+        return Result(shoot, item, _counts(raw, shoot.round, shoot.sealed))
 
     async def standings(self, shoot: Shoot) -> Standings:
         raw = await self._redis.hgetall(self._keys.counts(shoot.channel, shoot.number))
-        return Standings(shoot, [Result(shoot, i, _counts(raw.get(str(i.number)), shoot.sealed)) for i in shoot.live])
+        counts = (_counts(raw.get(str(item.number)), shoot.round, shoot.sealed) for item in shoot.live)
+        return Standings(shoot, [Result(shoot, *pair) for pair in zip(shoot.live, counts, strict=True)])
 
     async def observations(self, shoot: Shoot, item: Item) -> list[Observation]:
         """Oldest first. Those of a blind round have no person, and an order that tells nothing of who came when."""
@@ -48,7 +49,8 @@ class Results:
         blind = {round for round in range(1, shoot.round + 1) if shoot.is_blind(round)}
         unnamed = sorted(seen._replace(at=0, person="") for seen in found if seen.round in blind - shoot.sealed)
         random.Random(len(unnamed)).shuffle(unnamed)
-        return sorted([seen for seen in found if seen.round not in blind] + unnamed, key=attrgetter("round", "at"))
+        named = [seen for seen in found if seen.round <= shoot.round and seen.round not in blind]
+        return sorted(named + unnamed, key=attrgetter("round", "at"))
 
     async def judged(self, shoot: Shoot, person: str) -> set[str]:
         """The keys of the ballots that someone has voted on."""
@@ -92,14 +94,19 @@ class _Sum:
 
 
 @lru_cache(maxsize=6000)  # a whole shoot, so that a ranking decodes only the items that have moved
-def _counts(raw: str | None, sealed: frozenset[int]) -> Counts:
-    """Reads an item's patterns, which counting.lua describes."""
+def _counts(raw: str | None, last: int, sealed: frozenset[int]) -> Counts:
+    """Reads an item's patterns, which counting.lua describes.
+
+    A round after the `last` began since the shoot was read. It is left out, as it may be blind.
+    """
     total, rounds = _Sum(), dict[int, _Sum]()
     voters: Counter[int] = Counter()
     people = 0
     for pattern, n in json.loads(raw or "{}").items():
         seen = []
         for round, *sums in _parts(pattern):
+            if round > last:
+                continue
             voters[round] += n
             if round not in sealed:
                 seen.append(sums)

@@ -61,3 +61,19 @@ async def test_a_job_whose_worker_died_goes_before_those_that_votes_have_brought
     await end_leases(desk.store, work.RefreshChart)
     (lease,), _ = await desk.outbox.claim({work.RefreshChart: Gate()})
     assert lease.job == held
+
+
+@pytest.mark.parametrize("round", ["round", "round blind"])
+async def test_a_shoot_that_was_read_before_a_round_began_sees_none_of_its_votes(slack, round):
+    await slack.add("Lace")
+    await slack.say("1 3/5")
+    shoot, results = await slack.desk.store.shoot(slack.channel, 1), slack.desk.results
+
+    async def read():
+        item = shoot.items[1]
+        return (await results.of(shoot, item)).counts, await results.observations(shoot, item)
+
+    before = await read()
+    await slack.say(round)
+    await slack.say("1 up", by="bo")
+    assert await read() == before
