@@ -14,6 +14,7 @@ from slack_bolt.middleware.async_middleware import AsyncMiddleware
 from slack_bolt.request.async_request import AsyncBoltRequest
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.listeners.dispatch import Unconfirmed
 from bot.listeners.events import Events
 from bot.listeners.interactions import Interactions
 from bot.listeners.turn import Services
@@ -72,7 +73,7 @@ async def _log_failure(error: Exception) -> None:
     log.error(
         "A listener failed: %s",
         type(error).__name__,
-        exc_info=None if isinstance(error, StoreDown) else error,
+        exc_info=None if isinstance(error, (*StoreDown, Unconfirmed)) else error,
     )
 
 

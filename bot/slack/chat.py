@@ -19,7 +19,7 @@ class Chat:
         self._api = api
 
     async def post(self, channel: str, message: Payload, tag: str, thread: str = "") -> str:
-        """Returns the new message's ts. `find` knows it by its tag."""
+        """Returns the new message's ts. `find_all` knows it by its tag."""
         # The tag is also a block id, as Slack may ignore metadata of a type that it has not been told of.
         first, *rest = message["blocks"]
         answer = await self._api.call(
@@ -35,9 +35,6 @@ class Chat:
             await self.delete(channel, answer["ts"])
             raise Gone("chat.postMessage", "thread_not_found")
         return str(answer["ts"])
-
-    async def find(self, channel: str, tag: str, thread: str, since: float) -> str:
-        return await anext(self.find_all(channel, tag, thread, since), "")
 
     async def find_all(self, channel: str, tag: str, thread: str, since: float) -> AsyncIterator[str]:
         async for message in self.history(channel, thread, since):

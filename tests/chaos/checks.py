@@ -74,7 +74,7 @@ async def health(slack, desk, fleet):
     for process in fleet.processes:
         for line in process.log.splitlines():
             if "Traceback" in line or "is parked" in line:
-                yield f"{process.role} logged {line}"
+                yield f"{process.role} logged {line[:200]} … {line[-600:]}"
 
 
 async def _result(desk, item):
