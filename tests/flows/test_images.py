@@ -95,7 +95,8 @@ async def test_a_vote_that_changes_nothing_costs_no_edit(slack):
     assert (await slack.chart(card)).edits == edits
 
 
-async def test_the_most_voted_chart_gets_the_next_edit(slack):
+async def test_the_most_voted_chart_gets_the_next_edit(workspace):
+    slack = await workspace(pace=3)  # at a faster pace, two charts are claimed at almost the same moment
     quiet, busy, first = await slack.add("Quiet", "Busy", "First")
     charts = [await slack.chart(card) for card in (quiet, busy, first)]
     slack.faults.fail("chat.update", 429, retry_after=2)
