@@ -12,7 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.store import work
+from bot.store.connection import connect
 from bot.store.keys import Keys
+from bot.store.store import Store
 from tests.bench.rig import DURABLE, row, stock
 from tests.harness import RedisServer, Workspace, eventually, free_port
 
@@ -34,8 +36,9 @@ async def shoot_of(items, **settings):
     """Yields the sandbox and the cards, each with its empty chart posted."""
     with RedisServer(*DURABLE) as redis:
         async with Workspace(redis.url, bots=0, pace=1, upload_delay=UPLOAD, **settings) as slack:
+            async with connect(redis.url) as client:
+                await stock(slack, Store(client, slack.team_id), items)
             bot = await slack.start_bot()
-            await stock(slack, bot.desk.store, items)
             bot.desk.slack.api.pace = slack.rates.pace = 1000
             for number in range(1, items + 1):
                 await bot.desk.store.mark(work.RefreshChart(slack.channel, 1, number))
@@ -47,7 +50,6 @@ async def shoot_of(items, **settings):
 async def play(slack, cards, votes):
     """`votes` are (second, item, person). Returns each one's wait for a chart, with its image, that includes it."""
     began, given = time.monotonic(), {}
-    before = [sum(len(people) for people in card.reactions.values()) for card in cards]
     for second, item, person in sorted(votes):
         await asyncio.sleep(began + second - time.monotonic())
         given.setdefault(item, []).append(time.monotonic())
@@ -55,10 +57,10 @@ async def play(slack, cards, votes):
     await slack.settled()
 
     def votes_in(text):
-        return sum(map(int, re.search(r"(\d+) up, (\d+) down|()$", text)[0].replace(" up,", "").split()[:2]))
+        return sum(map(int, re.findall(r"(\d+) (?:up,|down ·)", text)))
 
     charts = {item: slack.charts(cards[item])[0] for item in given}
-    await eventually(lambda: all(votes_in(charts[i].text) == before[i] + len(given[i]) for i in given), 900)
+    await eventually(lambda: all(votes_in(charts[i].text) == len(given[i]) for i in given), 900)
     edits = {}
     for call in slack.called("chat.update"):
         if call.outcome == "ok" and (call.arguments.get("file_ids") or "image_url" in str(call.arguments["blocks"])):
@@ -66,9 +68,7 @@ async def play(slack, cards, votes):
     waits = []
     for item, times in given.items():
         shown = edits[charts[item].ts]
-        waits += [
-            (at, shown[bisect.bisect_left(shown, (before[item] + n, 0))][1] - at) for n, at in enumerate(times, 1)
-        ]
+        waits += [(at, shown[bisect.bisect_left(shown, (n, 0))][1] - at) for n, at in enumerate(times, 1)]
     assert all(len(card.replies) == 1 for card in cards)
     return np.array(sorted(waits))
 
