@@ -129,6 +129,7 @@ class _Worker:
     async def listen(self) -> None:
         if await self._outbox.bell():
             self._wake.set()
+            await asyncio.sleep(0.01)  # a flood of votes rings it all the time, and asking costs more than a vote
 
     async def renew(self) -> None:
         await asyncio.sleep(LEASE_SECONDS / 5)
