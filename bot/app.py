@@ -25,7 +25,7 @@ from bot.slack.api import Api, identify, web_client
 from bot.slack.errors import Refused, Unavailable
 from bot.slack.gateway import Slack
 from bot.store.connection import Client, StoreDown, UnfitStore, connect
-from bot.store.outbox import Outbox, Turns
+from bot.store.outbox import Outbox, Pacer
 from bot.store.private import private_redis
 from bot.store.results import Results
 from bot.store.store import Store
@@ -74,7 +74,7 @@ async def open_desk(settings: Settings, *, tool: bool = False) -> AsyncIterator[
             store,
             Results(store),
             Outbox(store),
-            Slack(Api(client, me, Turns(store), settings.thumbwise_pace)),
+            Slack(Api(client, me, Pacer(store), settings.thumbwise_pace)),
             Site(me.url, settings.thumbwise_command),
             Studio(settings.public_url, await store.secret()),
             settings.thumbwise_images,

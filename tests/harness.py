@@ -19,8 +19,10 @@ from PIL import Image
 from bot.app import running
 from bot.sandbox import Sandbox, Upload
 from bot.settings import Settings
+from bot.shoot.codec import members
 from bot.slack.manifest import manifest
 from bot.store.private import server_program
+from bot.store.work import Job
 
 PACE = 100  # times Slack's rates
 
@@ -40,6 +42,18 @@ async def eventually(check, seconds=15):
             return found
         assert time.monotonic() < deadline, f"still false after {seconds} s"
         await asyncio.sleep(0.01)
+
+
+async def is_idle(store):
+    """Whether no job is running or about to be due. One script, since a job that ends marks others."""
+    script = """
+        local soon = redis.call('TIME')
+        for n = 2, #KEYS do
+          if redis.call('ZCOUNT', KEYS[n], '-inf', soon[1] + soon[2] / 1e6 + 0.05) > 0 then return 1 end
+        end
+        return redis.call('HLEN', KEYS[1])"""
+    keys = [store.keys.outbox("holders"), *(store.keys.outbox("due", kind) for kind in members(Job))]
+    return not await store.redis.eval(script, len(keys), *keys)
 
 
 def photo(name):
@@ -155,11 +169,11 @@ class Workspace(Sandbox):
     async def idle(self, seconds=15):
         """Waits until every event is delivered and no job is due or running."""
 
-        async def is_idle():
+        async def is_quiet():
             await self.settled()
-            return await self.desk.outbox.is_idle()
+            return await is_idle(self.desk.store)
 
-        await eventually(is_idle, seconds)
+        await eventually(is_quiet, seconds)
 
     async def say(self, text, by="ana", channel=None):
         """The private answer to a slash command, as text, once the work that it caused is done."""

@@ -37,8 +37,9 @@ def narrowing(prior: Belief, totals: NDArray[np.int64], edges: Sequence[int]) ->
     left = MARGIN + 14 + lettering.width(axis.ticks()[-1][1], SMALL)
 
     def scale(observations: ArrayLike) -> Floats:
-        warp = np.log1p if is_log else np.asarray
-        return np.asarray(left + (RIGHT - left) * warp(observations) / warp(max(count, 1)))
+        at, end = np.asarray(observations, dtype=float), max(count, 1)
+        share: Floats = np.log1p(at) / np.log1p(end) if is_log else at / end
+        return left + (RIGHT - left) * share
 
     # With nothing observed, the prior holds all the way across.
     x = scale(steps if count else (0, 1))
@@ -57,8 +58,8 @@ def _steps(count: int, is_log: bool) -> NDArray[np.int64]:
     """The observations to draw: all, or as many as a phone could tell apart."""
     if not count:
         return np.zeros(2, dtype=np.int64)
-    spaced = np.geomspace if is_log else np.linspace
-    return np.unique(spaced(1, count + 1, _MOST_POINTS).round().astype(np.int64)) - 1
+    spaced = np.geomspace(1, count + 1, _MOST_POINTS) if is_log else np.linspace(1, count + 1, _MOST_POINTS)
+    return np.unique(spaced.round().astype(np.int64)) - 1
 
 
 def _counts(count: int, is_log: bool, scale: Scale) -> list[Mark]:
@@ -81,11 +82,7 @@ def _rounds(edges: Sequence[int], scale: Scale) -> list[Mark]:
         if len(edges) == 2 or right - left < 30:
             continue
         marks += [Line((x, x), (_TOP - 40, _BOTTOM), MUTED, 2) for x in (left, right)]
-        texts = (
-            text
-            for text in (f"Round {number}", str(number))
-            if lettering.width(text, SMALL) < right - left - 8
-        )
+        texts = (text for text in (f"Round {number}", str(number)) if lettering.width(text, SMALL) < right - left - 8)
         if text := next(texts, None):
             marks.append(Label((left + right) / 2, _TOP - 24, text, MUTED, align="centre"))
     return marks

@@ -75,11 +75,7 @@ def _path(mark: Line | Area) -> Path:
 @lru_cache(maxsize=32)
 def _palette(colours: frozenset[str]) -> Image.Image:
     """Each colour fading into the paper and into the wash. Knowing it beforehand saves a search."""
-    ramps = [
-        np.linspace(to_rgb(ground), to_rgb(colour), _SHADES + 1)
-        for ground in (PAPER, WASH)
-        for colour in colours
-    ]
+    ramps = [np.linspace(to_rgb(ground), to_rgb(colour), _SHADES + 1) for ground in (PAPER, WASH) for colour in colours]
     shades = np.unique(np.round(np.concatenate(ramps) * 255).astype(np.uint8), axis=0)
     # Pillow matches colours only to within 4, and would tint the paper with a shade that close to it.
     shades = shades[shades.min(axis=1) < 244]

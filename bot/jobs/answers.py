@@ -35,7 +35,7 @@ async def tell(desk: Desk, job: work.Tell, _: Lease) -> None:
 async def warn(desk: Desk, job: work.Warn, lease: Lease) -> None:
     channel = await desk.store.channel(job.channel)
     if place := channel.place(job.ts):
-        view = (notices.blind if job.reason == "blind" else notices.closed)(desk.site, place)
+        view = {"blind": notices.blind, "earlier": notices.earlier}.get(job.reason, notices.closed)(desk.site, place)
         await tell(desk, work.Tell(job.channel, job.person, payload(view), place.ballot.thread), lease)
     elif shots := [place for place in channel.shots_from(job.ts) if not place.ballot.void]:
         thread = next((place.ballot.photo.thread for place in shots if place.ballot.photo), "")

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.jobs.desk import Desk, Later
-from bot.shoot import photos
 from bot.shoot.model import Ballot, Channel, Place
 from bot.slack.errors import (
     BadImage,
@@ -40,9 +39,7 @@ async def post_next(desk: Desk, job: work.PostBallots, lease: Lease) -> None:
         raise
     except SlackTrouble as trouble:
         if isinstance(trouble, Gone) and card:
-            await desk.store.update(
-                job.channel, lambda change: change.revise(photos.without_message(change.channel, card.ts))
-            )
+            await desk.message_gone(job.channel, card.ts)
         elif place.ballot.deferred >= _TRIES or not (isinstance(trouble, Refused) or lease.failures >= _TRIES - 1):
             raise
         await _amend(desk, place, lambda ballot: replace(ballot, deferred=ballot.deferred + 1))

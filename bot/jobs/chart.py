@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from bot.charts.curve import Curve
 from bot.jobs.desk import STRAY_SECONDS, Desk, Later
 from bot.jobs.picture import Picture, stop_swapping, stop_uploading, upload
-from bot.shoot import photos
 from bot.shoot.counts import Result
 from bot.shoot.model import Shoot
-from bot.slack.errors import BadImage, Gone, NoUploads, Revoked, SlackTrouble, Unavailable, Unreachable
+from bot.slack.errors import BadImage, Gone, NoUploads, Revoked, SlackTrouble, Unavailable, Unreachable, unless
 from bot.store import work
 from bot.store.outbox import Lease
 from bot.views import item as views
@@ -48,7 +47,9 @@ async def delete_file(desk: Desk, job: work.DeleteFile, _: Lease) -> None:
     if not chart or chart.file != job.file:
         for ts in await desk.slack.files.messages_of(job.file, job.channel) if job.shared else ():
             await desk.store.mark(work.DeleteMessage(job.channel, ts))
-        await desk.slack.files.delete(job.file)
+        # Where the workspace forbids it, parking a job for every refresh would only bury the ones that matter.
+        with unless("cant_delete_file", "delete_not_allowed", "file_deleting_disabled"):
+            await desk.slack.files.delete(job.file)
 
 
 @dataclass
@@ -59,6 +60,7 @@ class _Refresh:
     shoot: Shoot
     chart: Chart
     doubt: str  # part of each digest, so that a new doubt makes them all differ
+    just_posted: bool = False
 
     async def run(self) -> None:
         desk, job, item = self.desk, self.job, self.shoot.items[self.job.item]
@@ -73,10 +75,14 @@ class _Refresh:
             await self._show(views.chart(result), self._curve(result))
         except Gone as gone:
             if not self.chart.ts:  # the card itself has gone
-                await desk.store.update(job.channel, lambda c: c.revise(photos.without_message(c.channel, card.ts)))
+                await desk.message_gone(job.channel, card.ts)
             elif gone.code.startswith("file"):
                 raise Unavailable("chat.update", gone.code) from None
+            elif self.just_posted and desk.studio.is_public:
+                raise
             else:
+                if self.just_posted:  # nothing can be edited here, so each refresh is a new reply and a shared picture
+                    await stop_swapping(desk, job.channel)
                 await self._start_over(thread)
             raise Later(0) from None
 
@@ -98,6 +104,7 @@ class _Refresh:
         if not self.chart.ts:
             ts, ours = await self.desk.post_once(self.job.channel, self._name, payload(view), self.chart.thread)
             await self._save(ts=ts, words=words if ours else "", curve=self._digest(None) if ours else "")
+            self.just_posted = ours
         if (words, drawn) == (self.chart.words, self.chart.curve):
             return
         # Booked first, so that the picture is uploaded while its edit waits.
@@ -110,11 +117,12 @@ class _Refresh:
             await self._without_picture(view, trouble, turn)
             return
         try:
-            await self._edit(view + self._image_block(curve), picture, turn)
+            if not (self.just_posted and picture.shared):
+                await self._edit(view + self._image_block(curve), picture, turn)
         except (BadImage, NoUploads) as refusal:
             await self._without_picture(view, refusal, None)
         else:
-            await self._save(words=words, curve=drawn)
+            await self._save(file=picture.file, shared=picture.shared, words=words, curve=drawn)
 
     async def _picture(self, curve: Curve | None) -> Picture:
         if not curve or self.desk.studio.is_public:

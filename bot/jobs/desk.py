@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.charts.studio import Studio
+from bot.shoot import photos
 from bot.slack.errors import Gone, SlackTrouble
 from bot.slack.gateway import Slack
 from bot.store import work
@@ -20,7 +21,7 @@ from bot.views import notices
 from bot.views.blocks import Site, payload
 
 STRAY_SECONDS = 45  # by when a call whose answer never came has taken effect, if it ever will
-_CLOCK_SKEW = 120
+CLOCK_SKEW = 120
 _POST_MEMORY = 7 * DAY
 
 
@@ -84,7 +85,7 @@ class Desk:
         tag, kept = _tag(name), ""
         if began := await self.store.recall(channel, f"posting:{tag}") or await owed_since(self.store, channel, name):
             with suppress(Gone):
-                async for ts in self.slack.chat.find_all(channel, tag, thread, float(began) - _CLOCK_SKEW):
+                async for ts in self.slack.chat.find_all(channel, tag, thread, float(began) - CLOCK_SKEW):
                     kept = await self._keep_first(channel, tag, ts)
         return kept
 
@@ -98,6 +99,9 @@ class Desk:
         if first != ts:
             await self.store.mark(work.DeleteMessage(channel, ts))
         return first
+
+    async def message_gone(self, channel: str, ts: str) -> None:
+        await self.store.update(channel, lambda change: change.revise(photos.without_message(change.channel, ts)))
 
     async def tell_owners(self, channel: str, trouble: SlackTrouble, *, uploads: bool = False) -> None:
         """At most once in two days for each kind of trouble."""

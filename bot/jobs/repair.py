@@ -2,8 +2,7 @@
 
 import time
 
-from bot.jobs.desk import Desk, Later
-from bot.shoot import photos
+from bot.jobs.desk import CLOCK_SKEW, Desk, Later
 from bot.shoot.model import Channel
 from bot.slack.errors import Gone
 from bot.slack.payloads import upload_from
@@ -13,7 +12,6 @@ from bot.store.outbox import Lease
 
 _ACTIVE_SECONDS = 3 * DAY
 _FURTHEST_BACK = 30 * DAY
-_CLOCK_SKEW = 120
 
 
 async def count_early_thumbs(desk: Desk, job: work.CountEarlyThumbs, _: Lease) -> None:
@@ -24,9 +22,7 @@ async def reconcile(desk: Desk, job: work.Reconcile, _: Lease) -> None:
     try:
         snapshot = await desk.slack.chat.thumbs(job.channel, job.ts)
     except Gone:
-        await desk.store.update(
-            job.channel, lambda change: change.revise(photos.without_message(change.channel, job.ts))
-        )
+        await desk.message_gone(job.channel, job.ts)
         return
     if not await reactions.reconcile(desk.store, job.channel, job.ts, snapshot):
         raise Later(1)
@@ -68,7 +64,8 @@ async def _ages(desk: Desk, channel: Channel, now: float, *, everything: bool) -
             if ts != ballot.ts or not shoot.is_blind(ballot.round)
         }
         if everything or min(found.values(), default=_ACTIVE_SECONDS) < _ACTIVE_SECONDS:
-            ages |= found
+            # Older ones are left alone: a retention policy may have taken them, which is no reason to void votes.
+            ages |= {ts: age for ts, age in found.items() if age < _FURTHEST_BACK}
     return ages
 
 
@@ -77,10 +74,10 @@ async def _find_photos(desk: Desk, channel: Channel, now: float) -> None:
     if not shoot or not shoot.items or shoot.is_closed(now):
         return
     start = max(shoot.started, now - _FURTHEST_BACK)
-    since = max(float(await desk.store.recall(channel.id, "photos seen") or 0) - _CLOCK_SKEW, start)
+    since = max(float(await desk.store.recall(channel.id, "photos seen") or 0) - CLOCK_SKEW, start)
     found = []
     # History lists only parents, so it is read from the start to learn which threads have new replies.
-    async for message in chat.history(channel.id, "", start - _CLOCK_SKEW):
+    async for message in chat.history(channel.id, "", start - CLOCK_SKEW):
         if message.get("files"):
             found.append(message)
         if (

@@ -7,6 +7,7 @@ from bot.listeners.turn import Turn
 from bot.shoot import commands as c
 from bot.shoot.codec import pack
 from bot.shoot.errors import UserError
+from bot.shoot.lookup import nothing_here
 from bot.shoot.standings import Picks
 from bot.store import work
 from bot.views import item, ranking, summary
@@ -56,6 +57,8 @@ async def board(turn: Turn, command: c.Board) -> View:
 
 async def pick(turn: Turn, command: c.Pick) -> View:
     owner = await turn.is_owner()
+    if not turn.shoot.live:
+        raise nothing_here()
     if command.k and command.k > len(turn.shoot.live):
         raise UserError(f"There are only {len(turn.shoot.live):,} items to pick from.", "pick 1")
     if owner and command.k not in (None, turn.shoot.target):

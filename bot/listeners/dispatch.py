@@ -1,6 +1,5 @@
 """Carries out one command, whether it was typed, mentioned or pressed."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from bot.listeners import table
@@ -10,7 +9,7 @@ from bot.shoot import grammar, limits
 from bot.shoot.codec import pack
 from bot.shoot.errors import UserError
 from bot.slack.errors import SlackTrouble
-from bot.store.change import Repeat, Stale
+from bot.store.change import Repeat, until_fresh
 from bot.store.connection import StoreDown
 from bot.views import guide
 from bot.views.blocks import Site, View, button, text, with_button
@@ -36,14 +35,12 @@ async def answer(services: Services, request: Request, command: c.Command) -> Vi
 async def carry_out(services: Services, request: Request, command: c.Command) -> View:
     if await services.store.commands_this_minute(request.person) > limits.COMMANDS_A_MINUTE:
         raise UserError(f"The limit is {limits.COMMANDS_A_MINUTE} commands a minute. Reactions have none.")
-    while True:
-        try:
-            with suppress(Stale):
-                return await _attempt(services, request, command)
-        except Repeat:
-            return text("I have done that already.")
-        except SlackTrouble as trouble:
-            raise UserError(f"Slack would not do that ({trouble.code}). Please try again.") from None
+    try:
+        return await until_fresh(lambda: _attempt(services, request, command))
+    except Repeat:
+        return text("I have done that already.")
+    except SlackTrouble as trouble:
+        raise UserError(f"Slack would not do that ({trouble.code}). Please try again.") from None
 
 
 async def _attempt(services: Services, request: Request, command: c.Command) -> View:

@@ -15,6 +15,7 @@ from bot.shoot.entries import parse_entries
 from bot.shoot.errors import UserError
 from bot.shoot.photos import SHEETS
 from bot.shoot.text import fold, shorten
+from bot.shoot.verbs import VERBS
 from bot.slack.payloads import plain, thread_of, upload_from
 from bot.store import work
 from bot.store.connection import StoreDown
@@ -59,8 +60,8 @@ class Interactions:
             sheets = [file for file in upload.files if file.kind in SHEETS or not file.name]
             if sheets or fold(typed) == "import":
                 command = c.Import(file=(sheets or upload.files)[0].id)
-            elif not typed:
-                return  # photos are the message listener's
+            elif fold(typed).partition(" ")[0] not in VERBS:
+                return  # it is a caption, and photos are the message listener's
         shoot = place.shoot.number if place else 0
         request = Request(ts, channel, event["user"], float(ts), shoot, thread, mention=True)
         if view := await answer(self._services, request, command):

@@ -23,15 +23,18 @@ async def add(turn: Turn, command: c.AddItems) -> View:
     merge = catalogue.merge(turn.shoot, command.entries, turn.person, update=False)
     dropped = [it for it in merge.unchanged if it.dropped]
     await turn.require_say_over(*(it.by for it in dropped))
-    fresh = merge.added + [replace(it, dropped=False) for it in dropped]
+    fresh = merge.added + [replace(it, dropped=False, mistake=False) for it in dropped]
     present = [it for it in merge.unchanged if not it.dropped]
     turn.save(catalogue.opened(merge.shoot.with_items(fresh), fresh + present))
     if fresh:
-        turn.record(f"adding {_names(fresh)}", c.Drop(tuple(it.number for it in fresh)))
+        turn.record(f"adding {_names(fresh)}", c.Drop(tuple(it.number for it in fresh), mistake=True))
     return text(
         _line(turn, "Added ", merge.added, ". Tap 👍 or 👎 on a card to vote."),
         _line(turn, "Restored ", dropped),
         _line(turn, "Already here: ", present),
+        "That is one item. For several, undo this and put ; between the names."
+        if len(merge.added) == 1 and "," in merge.added[0].name
+        else None,
     )
 
 
@@ -48,7 +51,7 @@ async def adopt(turn: Turn, command: c.AdoptMessage) -> View:
     new = Item(number, name, turn.person)
     card = replace(new.card(shoot.round), state="posted", messages=(command.ts,), thread=command.thread, ours=False)
     turn.save(shoot.with_items([new.with_ballot(card)]))
-    turn.record(f"adding {new.label}", c.Drop((number,)))
+    turn.record(f"adding {new.label}", c.Drop((number,), mistake=True))
     return text(_line(turn, "Added ", [new], ". The thumbs already on it count."))
 
 
@@ -66,12 +69,16 @@ async def describe(turn: Turn, command: c.Describe) -> View:
 
 async def drop(turn: Turn, command: c.Drop) -> View:
     changed = await _set_dropped(turn, command.items, True)
+    if command.mistake:
+        turn.save(turn.shoot.with_items(map(catalogue.withdrawn, changed)))
     turn.record(f"dropping {_names(changed)}", c.Restore(tuple(it.number for it in changed)))
     return text(_line(turn, "Dropped ", changed, ". Votes are kept."))
 
 
 async def restore(turn: Turn, command: c.Restore) -> View:
+    cardless = [number for number in command.items if turn.item(number, dropped_too=True).mistake]
     changed = await _set_dropped(turn, command.items, False)
+    turn.save(catalogue.opened(turn.shoot, [it for it in changed if it.number in cardless and it.ballots]))
     turn.record(f"restoring {_names(changed)}", c.Drop(tuple(it.number for it in changed)))
     return text(_line(turn, "Restored ", changed))
 
@@ -120,7 +127,7 @@ async def list_items(turn: Turn, command: c.ListItems) -> View:
 
 async def _set_dropped(turn: Turn, numbers: tuple[int, ...], dropped: bool) -> list[Item]:
     items = [turn.item(number, dropped_too=True) for number in numbers]
-    if not (changed := [replace(it, dropped=dropped) for it in items if it.dropped != dropped]):
+    if not (changed := [replace(it, dropped=dropped, mistake=False) for it in items if it.dropped != dropped]):
         raise UserError(f"{_names(items)}: {'already' if dropped else 'not'} dropped.")
     await turn.require_say_over(*(it.by for it in changed))
     turn.save(turn.shoot.with_items(changed))

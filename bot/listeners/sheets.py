@@ -37,11 +37,11 @@ async def confirm_import(turn: Turn, command: c.ConfirmImport) -> View:
     await turn.require_say_over(*(it.by for it in merge.updated))
     if any(it.prior for it in merge.added) or any(it.prior != before.items[it.number].prior for it in merge.updated):
         await turn.require_owner("set priors")
-    dropped = [it for it in merge.updated if before.items[it.number].dropped]
+    dropped = [it for it in merge.updated if before.items[it.number].mistake]
     turn.save(merge.shoot)
     fresh = tuple(it.number for it in merge.added + dropped)
     inverse = [c.Describe({it.number: before.items[it.number].entry for it in merge.updated})] if merge.updated else []
-    turn.record("import", *inverse, *([c.Drop(fresh)] if fresh else []))
+    turn.record("import", *inverse, *([c.Drop(fresh, mistake=True)] if fresh else []))
     return forms.imported(turn.shoot, merge)
 
 

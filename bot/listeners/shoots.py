@@ -15,6 +15,7 @@ from bot.views import lists, summary
 from bot.views.blocks import Line, View, bold, button, buttons, person, text
 
 _BUSY_SECONDS = 24 * 3600
+_LAST_LOOK_SECONDS = 120
 
 
 async def start(turn: Turn, command: c.Start) -> View:
@@ -41,6 +42,8 @@ async def resume(turn: Turn, command: c.Resume) -> View:
 async def start_round(turn: Turn, command: c.StartRound) -> View:
     turn.require_open()
     shoot, through = turn.shoot, None
+    if shoot.rounds[-1].items is not None and not command.everything:  # what was cut stays cut
+        through = tuple(item.number for item in shoot.in_round)
     if command.top:
         if shoot.sealed:
             raise UserError("The top is not known until the blind votes are revealed.", "reveal")
@@ -54,7 +57,7 @@ async def start_round(turn: Turn, command: c.StartRound) -> View:
     title = f"Round {shoot.round}" + (f": {command.name}" if command.name else "")
     tied = (
         f" ({len(through) - command.top} more tied for the last place)"
-        if through and len(through) > command.top
+        if through and 0 < command.top < len(through)
         else ""
     )
     lines: list[Line] = [
@@ -92,15 +95,17 @@ async def close(turn: Turn, command: c.Close) -> View:
     now = turn.request.at
     if turn.shoot.is_closed(now):
         raise UserError("Voting is already closed.", "reopen")
-    when, words = now + command.minutes * 60, "Voting is closed."
-    if command.at is not None or command.minutes:
+    when, words = max(now + command.minutes * 60, command.moment), "Voting is closed."
+    if command.at is not None or when > now:
         zone = command.zone or await turn.zone()
         if command.at is not None:
             after = next(daily(time(23, 59, 59), zone, now)).timestamp() if command.tomorrow else now
             when = next(daily(command.at, zone, after)).timestamp()
         words = f"Voting closes on {describe(datetime.fromtimestamp(when, ZoneInfo(zone)))}."
+        # Thumbs whose events were lost can be dated only while voting is open.
+        turn.change.mark(work.CatchUp(turn.channel.id, urgent=True), max(when - now - _LAST_LOOK_SECONDS, 0))
+    turn.record("close", _back_to_now(turn))
     turn.amend(closings=(*_past_closings(turn), (when, None)))
-    turn.record("close", c.Reopen())
     turn.announce(text([bold(words)]) + buttons(button("See the ranking", c.Top(), turn.shoot)))
     return text(words)
 
@@ -108,10 +113,12 @@ async def close(turn: Turn, command: c.Close) -> View:
 async def reopen(turn: Turn, _: c.Reopen) -> View:
     if all(end for _, end in turn.shoot.closings):
         raise UserError("Voting is open already.")
-    turn.record("reopen", *([c.Close()] if turn.shoot.is_closed(turn.request.at) else []))
+    was_closed = turn.shoot.is_closed(turn.request.at)
+    turn.record("reopen", _back_to_now(turn))
     turn.amend(closings=tuple(_past_closings(turn)))
-    turn.change.mark(work.PostSummary(turn.channel.id))
-    words = text([bold("Voting is open."), " A thumb given while it was closed must be given again."])
+    turn.change.mark(work.CatchUp(turn.channel.id, urgent=True))
+    detail = "A thumb given while it was closed must be given again." if was_closed else "It has no time to close."
+    words = text([bold("Voting is open."), f" {detail}"])
     turn.announce(words)
     return words
 
@@ -152,6 +159,11 @@ async def set_schedule(turn: Turn, command: c.SetSchedule) -> View:
 async def sync(turn: Turn, _: c.Sync) -> View:
     await turn.services.outbox.repair(turn.channel.id)
     return text("Checking every open card and shot against Slack, the most recently active first.")
+
+
+def _back_to_now(turn: Turn) -> c.Command:
+    """The command that would bring back whether and when voting closes."""
+    return next((c.Close(moment=start) for start, end in turn.shoot.closings if end is None), c.Reopen())
 
 
 def _past_closings(turn: Turn) -> list[tuple[float, float | None]]:

@@ -33,8 +33,6 @@ async def move(turn: Turn, command: c.MoveShot) -> View:
 async def void(turn: Turn, command: c.VoidShot) -> View:
     place = await _own_shot(turn, command.ballot)
     label = shot_label(place.item, place.ballot)
-    if place.ballot.state == "deleted":
-        raise UserError(f"{label} was deleted, so its votes stay void.")
     turn.save(place.with_ballot(replace(place.ballot, void=command.void)))
     turn.record(f"change to {label.lower()}", c.VoidShot(command.ballot, place.ballot.void))
     return text(f"{label} is void: its votes don't count." if command.void else f"{label} counts again.")

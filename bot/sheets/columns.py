@@ -58,9 +58,7 @@ def lay_out(worksheet: Worksheet) -> Layout:
     return Layout(worksheet.title, header, labels, [row for row in rows if row.number > header.number])
 
 
-def choose_columns(
-    layout: Layout, answers: Mapping[str, str], known: Mapping[str, int | None]
-) -> dict[str, int]:
+def choose_columns(layout: Layout, answers: Mapping[str, str], known: Mapping[str, int | None]) -> dict[str, int]:
     """The user's answers come first, then what is `known` of a shop's export, then the headers."""
     chosen = {**known, **{role: _answered(layout, role, label) for role, label in answers.items()}}
     offers = {column: _offers(layout, column) for column in layout.labels}

@@ -40,9 +40,7 @@ def read_delimited(data: bytes) -> Worksheet:
     else:
         separator = _find_separator(text[:_SAMPLE_CHARACTERS])
     guess = f"The file was read as {encoding}. If letters look wrong, save it as CSV UTF-8 or XLSX."
-    return Worksheet(
-        "", _read_rows(text, separator), () if encoding.lower().startswith(("utf", "ascii")) else (guess,)
-    )
+    return Worksheet("", _read_rows(text, separator), () if encoding.lower().startswith(("utf", "ascii")) else (guess,))
 
 
 def _find_separator(sample: str) -> str:

@@ -74,10 +74,7 @@ def ranks(header: str) -> dict[str, int]:
     # A remark in brackets, as in "Colour (main)", does not change what the column is.
     spellings = {key(header), key(re.split(r"[(（\[]", header, maxsplit=1)[0])}
     return {
-        role: rank
-        for role, groups in _HEADERS.items()
-        for rank, group in enumerate(groups)
-        if spellings & keys(group)
+        role: rank for role, groups in _HEADERS.items() for rank, group in enumerate(groups) if spellings & keys(group)
     }
 
 

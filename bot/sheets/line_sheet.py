@@ -59,9 +59,7 @@ def read_line_sheet(data: bytes, columns: Mapping[str, str] = {}) -> LineSheet:
         if line.fault
     )
     if not entries:
-        cause = (
-            f"Row {skipped[0].row} was skipped: {skipped[0].reason}" if skipped else "It has only a header."
-        )
+        cause = f"Row {skipped[0].row} was skipped: {skipped[0].reason}" if skipped else "It has only a header."
         raise UserError(f"The sheet has no items. {cause}")
     return LineSheet(tuple(entries), used, skipped, tuple(dict.fromkeys(notes + remarks)))
 

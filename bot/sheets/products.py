@@ -37,9 +37,7 @@ def gather(lines: Iterable[Line]) -> tuple[list[Entry], list[str]]:
     return _entries(list(products.values()))
 
 
-def _add(
-    line: Line, products: dict[tuple[str, str, str], _Product], latest: dict[tuple[str, str], _Product]
-) -> None:
+def _add(line: Line, products: dict[tuple[str, str, str], _Product], latest: dict[tuple[str, str], _Product]) -> None:
     _check(line)
     prior = _read_prior(line.prior)
     name, colour = fold(sizeless(line.name, line.size)), line.colour and fold(line.colour)
@@ -105,9 +103,7 @@ def _entries(products: list[_Product]) -> tuple[list[Entry], list[str]]:
             taken.add(fold(code))
             renamed += [code] if line.colour else []
         entries.append(Entry(line.name, code, line.colour, line.category, product.prior))
-    notes = [
-        f"Colourways that share a code have their colour added to it, as in {code}." for code in renamed[:1]
-    ]
+    notes = [f"Colourways that share a code have their colour added to it, as in {code}." for code in renamed[:1]]
     if any(len(product.sizes) > 1 for product in products):
         notes.append("The sizes of one product are one item.")
     return entries, notes

@@ -58,9 +58,7 @@ def _shopify(layout: Layout, columns: Mapping[str, int]) -> Iterator[Line]:
 def _woocommerce(layout: Layout, columns: Mapping[str, int]) -> Iterator[Line]:
     """A variation has a row of its own, which names its parent by SKU or as id:44."""
     kind, number, parent = layout.find("Type", "Typ", "Tipo"), layout.find("ID"), layout.find("Parent")
-    options = [
-        (layout.find(f"Attribute {n} name"), layout.find(f"Attribute {n} value(s)")) for n in range(1, 6)
-    ]
+    options = [(layout.find(f"Attribute {n} name"), layout.find(f"Attribute {n} value(s)")) for n in range(1, 6)]
     products = {row.text(columns.get("code")) for row in layout.rows}
     products |= {f"id:{row.text(number)}" for row in layout.rows} | {""}
     for row in layout.rows:

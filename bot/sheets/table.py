@@ -46,9 +46,7 @@ def to_csv(table: Table, *, for_excel: bool = False) -> bytes:
 
 def to_json(table: Table) -> bytes:
     """An array of objects, one to a line."""
-    objects = (
-        json.dumps(dict(zip(table.header, row, strict=True)), ensure_ascii=False) for row in table.rows
-    )
+    objects = (json.dumps(dict(zip(table.header, row, strict=True)), ensure_ascii=False) for row in table.rows)
     return ("[\n" + ",\n".join(objects) + "\n]\n").encode()
 
 

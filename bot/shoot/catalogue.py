@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from rapidfuzz import distance, process
+
 from bot.shoot import limits
 from bot.shoot.entries import Entry
 from bot.shoot.errors import UserError
@@ -19,6 +21,7 @@ class Merge:
     added: list[Item]
     updated: list[Item]
     unchanged: list[Item]
+    absent: list[Item]  # in the shoot, and not among the entries
 
 
 def next_shoot(channel: Channel, owner: str, now: float, name: str = "") -> Shoot:
@@ -40,13 +43,20 @@ def opened(shoot: Shoot, items: Iterable[Item]) -> Shoot:
     return shoot.with_items(wanted) if wanted else shoot
 
 
+def withdrawn(item: Item) -> Item:
+    """An item whose adding is undone loses the cards that we posted. Its votes are kept all the same."""
+    ballots = (replace(b, state="deleted") if b.ours and not b.photo else b for b in item.ballots)
+    return replace(item, dropped=True, mistake=True, ballots=tuple(ballots))
+
+
 def merge(shoot: Shoot, entries: Sequence[Entry], by: str, *, update: bool) -> Merge:
     """Adds the entries that are new. With `update`, the others correct the items that they match."""
     entries = _distinct(entries)
     added: list[Item] = []
     updated: list[Item] = []
     unchanged: list[Item] = []
-    for entry, item in zip(entries, _matches(shoot, entries), strict=True):
+    matches = _matches(shoot, entries)
+    for entry, item in zip(entries, _with_respellings(shoot, entries, matches) if update else matches, strict=True):
         if item is None:
             added.append(Item(len(shoot.items) + len(added) + 1, entry.name, by).with_entry(entry))
         elif update and (corrected := _corrected(item, entry)) != item:
@@ -54,7 +64,9 @@ def merge(shoot: Shoot, entries: Sequence[Entry], by: str, *, update: bool) -> M
         else:
             unchanged.append(item)
     check_room(shoot, len(added))
-    return Merge(shoot.with_items(added + updated), added, updated, unchanged)
+    met = {item.number for item in updated + unchanged}
+    absent = [item for item in shoot.live if item.number not in met]
+    return Merge(shoot.with_items(added + updated), added, updated, unchanged, absent)
 
 
 def check_room(shoot: Shoot, more: int) -> None:
@@ -94,9 +106,27 @@ def _matches(shoot: Shoot, entries: Sequence[Entry]) -> list[Item | None]:
     return matches
 
 
+def _with_respellings(shoot: Shoot, entries: Sequence[Entry], matches: list[Item | None]) -> list[Item | None]:
+    """In a sheet that is mostly known, a new name one letter from one that has gone is that name, corrected."""
+    claimed = {item.number for item in matches if item}
+    gone = {item.folded[1]: item for item in shoot.live if item.number not in claimed and not item.code}
+    if 2 * len(claimed) < len(entries):
+        return matches
+
+    def respelt(entry: Entry) -> Item | None:
+        title = Item(0, "", "").with_entry(entry).folded[1]
+        for old, _, _ in process.extract(title, list(gone), scorer=distance.OSA.distance, score_cutoff=1):
+            # Logo B is no respelling of Logo A, nor Look 13 of Look 12.
+            if all(len(word) > 3 and word.isalpha() for word in set(old.split()) ^ set(title.split())):
+                return gone.pop(old)
+        return None
+
+    return [item or respelt(entry) for entry, item in zip(entries, matches, strict=True)]
+
+
 def _corrected(item: Item, entry: Entry) -> Item:
-    """An empty cell leaves what is there. A dropped item that is in the sheet comes back."""
-    return replace(item, dropped=False).with_entry(
+    """An empty cell leaves what is there, and an item that was dropped on purpose stays dropped."""
+    return replace(item, dropped=item.dropped and not item.mistake, mistake=False).with_entry(
         Entry(
             entry.name,
             entry.code or item.code,

@@ -103,6 +103,7 @@ class Describe(Command):
 @dataclass(frozen=True)
 class Drop(Command):
     items: tuple[int, ...]
+    mistake: bool = False  # undoes their adding
 
 
 @dataclass(frozen=True)
@@ -178,6 +179,7 @@ class StartRound(Command):
     name: str = ""
     blind: bool = False
     top: int = 0
+    everything: bool = False  # brings back what an earlier round cut
 
 
 @dataclass(frozen=True)
@@ -196,6 +198,7 @@ class Close(Command):
     zone: str = ""
     tomorrow: bool = False
     minutes: float = 0
+    moment: float = 0  # for undo
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ A whole name beats any other reading, and readings that are still level are put 
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from rapidfuzz import distance, process
 
@@ -19,7 +19,7 @@ from bot.shoot.thumbs import Trials, check_trials, parse_observation
 from bot.shoot.verbs import VERBS
 from bot.shoot.words import Words
 
-_ALIASES = {"owners": "owner", "what-if": "whatif", "?": "help"}
+_ALIASES = {"owners": "owner", "what-if": "whatif", "?": "help", "delete": "drop", "remove": "drop"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,7 @@ class _Reading:
     subject: str
     observation: bool | Trials | None
     whole: bool
+    lopsided: bool = False  # a tally that names one side only, such as 3 up
 
 
 def parse(text: str, shoot: Shoot, implied: int = 0) -> c.Command:
@@ -52,6 +53,8 @@ def _parse(text: str, shoot: Shoot, implied: int) -> c.Command:
         return _choose(readings, shoot, implied) if readings else _explain(text, shoot, implied)
 
     words = Words(verb, "".join(rest), shoot, implied)
+    if fold(words.text) in ("help", "--help", "?") and verb != "add" and not readings:
+        return c.Help(everything=True)
     # A verb that is merely part of a name, as top is of Silk Top, is the verb.
     rivals = [reading for reading in readings if reading.whole or " " in reading.subject]
     try:
@@ -79,12 +82,15 @@ def _parse(text: str, shoot: Shoot, implied: int) -> c.Command:
 def _splits(words: str) -> Iterator[tuple[str, bool | Trials | None]]:
     """Every way to cut the words into an item and an observation, before or after it."""
     yield words, None
-    words = re.sub(r"(?<=[^\s:])(?=[👍👎]|:(?:[+-]1|thumbs\w+):)", " ", words)
+    words = re.sub(r"(?<=[^\s:])(?=[👍👎]|:(?:[+-]1|thumbs\w+):)|(?<=[0-9])(?=(?:up|down)$)", " ", words)
     words = re.sub(r"^([👍👎][\U0001f3fb-\U0001f3ff\ufe0f]*|:[+-]1:)(?=[\w#])", r"\1 ", words)
     for space in re.finditer(" ", words):
         before, after = words[: space.start()], words[space.end() :]
         for subject, other in ((before, after), (after, before)):
-            if len(subject) <= LONGEST_REFERENCE and (observation := parse_observation(other)) is not None:
+            # `No. 2` is a number, not a no.
+            if len(subject) > LONGEST_REFERENCE or (other is before and other == "no."):
+                continue
+            if (observation := parse_observation(other)) is not None:
                 yield subject, observation
 
 
@@ -92,7 +98,7 @@ def _readings(words: str, shoot: Shoot, implied: int) -> list[_Reading]:
     """The best readings that name some item: the whole ones, if there are any."""
     alone = parse_observation(words)
     readings = [
-        _Reading(subject, observation, found.whole)
+        _Reading(subject, observation, found.whole, _is_lopsided(words.replace(subject, "", 1)))
         for subject, observation in _splits(words)
         # `1, 1, 0` is one tally, not item 1 and a shorter tally, and `up` is no part of "Push-up Bra".
         if not (alone is not None and subject.endswith((",", ";")))
@@ -101,6 +107,10 @@ def _readings(words: str, shoot: Shoot, implied: int) -> list[_Reading]:
     if implied and alone is not None:
         readings.append(_Reading("", alone, whole=True))
     return [reading for reading in readings if reading.whole] or readings
+
+
+def _is_lopsided(tally: str) -> bool:
+    return bool(re.fullmatch(r" ?[0-9]+ ?[^0-9]+", tally))
 
 
 def _choose(readings: list[_Reading], shoot: Shoot, implied: int) -> c.Command:
@@ -121,6 +131,11 @@ def _command(reading: _Reading, shoot: Shoot, implied: int) -> c.Command:
     if isinstance(reading.observation, bool):
         return c.Vote(item, reading.observation)
     check_trials(reading.observation, item)
+    if reading.subject and reading.lopsided and (other := sum(astuple(reading.observation))) in shoot.items:
+        # `2 3 down` may be meant for two items, and `look 2 up` for an item that is not there.
+        up = bool(reading.observation.up)
+        spellings = _spell(c.RecordTally(item, reading.observation)), _spell(c.Vote(other, up))
+        raise UserError(f"Is {other} a count or an item? A vote names one item.", *spellings, runnable=True)
     return c.RecordTally(item, reading.observation)
 
 
@@ -140,14 +155,15 @@ def _explain(text: str, shoot: Shoot, implied: int) -> c.Command:
     first, _, rest = words.partition(" ")
     if first in ("vote", "rate", "show") and rest:
         return _parse(rest, shoot, implied)
-    if re.search(r" vs\.? ", words):
+    if re.search(r" vs?\.? ", words):
         return VERBS["compare"](Words("compare", text, shoot, implied))
-    if parse_observation(words) is not None and not re.fullmatch(r"[0-9]+ \S+", words):
-        raise UserError("Say which item that is for, by its number or name.", f"1 {shorten(words, 60)}")
-    typo = process.extractOne(first[:20], list(VERBS), scorer=distance.OSA.distance, score_cutoff=1 + len(first) // 7)
+    if parse_observation(words) is not None and not re.fullmatch(r"[0-9]+ ?[^0-9]+", words):
+        raise UserError("Say which item that is for, by its number or name, and one item at a time.", "1 up", "1 8/10")
+    verbs = [verb for verb in VERBS if verb[0] == first[:1]]
+    typo = process.extractOne(first[:20], verbs, scorer=distance.OSA.distance, score_cutoff=1 + len(first) // 7)
     if typo and len(first) > 2 and not match(shoot, first).items:
         corrected = " ".join([typo[0], *tidy(text).split(" ", 1)[1:]])
-        raise UserError(f"I have no command called “{shorten(first, 60)}”.", corrected, runnable=True)
+        raise UserError(f"I have no command called “{shorten(first, 60)}”.", corrected)
     subject, observation = min(_splits(words), key=lambda split: len(split[0]))
     if observation is None and (head := match(shoot, first)).whole:
         number = head.items[0].number

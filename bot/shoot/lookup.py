@@ -65,7 +65,7 @@ def find_shot(shoot: Shoot, text: str) -> Ballot | None:
 
 
 def _whole(shoot: Shoot, words: str) -> list[Item]:
-    number = re.fullmatch(r"(# ?|item )?([0-9]{1,6})", words)
+    number = re.fullmatch(r"(# ?|item |no\. ?)?([0-9]{1,6})", words)
     numbered = [shoot.items[int(number[2])]] if number and int(number[2]) in shoot.items else []
     if numbered and words.startswith("#"):
         return numbered

@@ -4,6 +4,7 @@ These fields are the stored format. Add one with a default; never rename or repu
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import Literal
 
 from bot.shoot.entries import Entry
 from bot.shoot.schedule import Schedule
-from bot.shoot.text import fold, shorten
+from bot.shoot.text import fold, shorten, spaced
 from bot.stats.belief import Belief
 
 
@@ -56,6 +57,7 @@ class Item:
     category: str = ""
     prior: Belief | None = None
     dropped: bool = False
+    mistake: bool = False  # dropped by undoing its adding, so it is never listed
     ballots: tuple[Ballot, ...] = ()
 
     @cached_property
@@ -67,9 +69,16 @@ class Item:
         return f"#{self.number} {shorten(self.title, 60)}"
 
     @cached_property
-    def folded(self) -> tuple[str, str, str]:
-        """The name, title and code as they are compared."""
-        return fold(self.name), fold(self.title), fold(self.code)
+    def folded(self) -> tuple[str, str, str, str]:
+        """As they are compared: the name, the title, the code, and the code that its colourways share."""
+        code = fold(self.code)
+        return fold(self.name), fold(self.title), code, code.removesuffix(f"-{fold(self.colour)}")
+
+    @cached_property
+    def needles(self) -> frozenset[str]:
+        """What names it inside a caption or a file name. A word such as WB01 in a name serves as a code."""
+        code_words = re.findall(r"\b[a-z]+[0-9]{2,}[a-z0-9]*\b", self.folded[0])
+        return frozenset({*map(spaced, self.folded), *code_words} - {""})
 
     @property
     def entry(self) -> Entry:

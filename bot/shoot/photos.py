@@ -9,10 +9,11 @@ from bot.shoot.catalogue import opened
 from bot.shoot.errors import UserError
 from bot.shoot.lookup import match
 from bot.shoot.model import Ballot, Channel, Item, Photo, Place, Shoot
-from bot.shoot.text import fold
+from bot.shoot.text import fold, spaced
 
 _INLINE = {"jpg", "jpeg", "png", "gif"}
 _PHOTOS = _INLINE | {"heic", "heif", "webp", "avif", "tif", "tiff", "bmp"}
+_RAW = {"cr2", "cr3", "nef", "arw", "raf", "dng", "orf", "rw2", "iiq"}
 SHEETS = {"csv", "tsv", "txt", "text", "xlsx", "xls", "ods"}
 
 
@@ -30,6 +31,10 @@ class File:
     @property
     def is_photo(self) -> bool:
         return self.kind in _PHOTOS
+
+    @property
+    def is_raw(self) -> bool:
+        return self.name.rpartition(".")[2].lower() in _RAW
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +54,9 @@ class Naming:
     sure: bool = False  # where it isn't, the person is asked
 
 
-def check_size(upload: Upload) -> None:
+def check(shoot: Shoot, upload: Upload) -> None:
+    if shoot.is_closed(float(upload.ts)):
+        raise UserError("Voting is closed, so that is no shot. Post it again once an owner has reopened it.")
     if len(upload.files) > limits.UPLOAD_PHOTOS:
         raise UserError(f"An upload holds at most {limits.UPLOAD_PHOTOS} photos. Post these in smaller groups.")
 
@@ -58,11 +65,11 @@ def in_caption(shoot: Shoot, caption: str) -> Naming:
     words = fold(caption)[:1000]
     if (found := match(shoot, words)).whole:
         return _naming(found.items)
-    numbers = re.findall(r"(?:#|\b(?:item|look|no\.?) ?)([0-9]{1,6})\b", words)
+    numbers = re.findall(r"(?:#|\b(?:item|look|no\.) ?)([0-9]{1,6})\b", words)
     numbers += re.findall(r"^([0-9]{1,6})(?: ?[:,–-] |\. )", words)
     if items := _numbered(shoot, numbers) or _contained(shoot, words):
         return _naming(items)
-    if len(words) > 2 and (items := [i for i in found.items if f" {_spaced(words)} " in f" {_spaced(i.folded[1])} "]):
+    if len(words) > 2 and (items := [i for i in found.items if f" {spaced(words)} " in f" {spaced(i.folded[1])} "]):
         return _naming(items)
     # `12 back view` is likely a shot and `2 more coffees` is not, so ask.
     return _naming(_numbered(shoot, re.findall(r"^([0-9]{1,6}) ", words)), sure=False)
@@ -72,17 +79,18 @@ def in_file_name(shoot: Shoot, name: str) -> Naming:
     stem = fold(name).rpartition(".")[0]
     if items := _contained(shoot, stem, leading_digits_only=True):
         return _naming(items)
-    if re.match(r"[0-9]{1,4}[-._][0-9]{1,2}[-._][0-9]{1,4}", stem):  # a date
+    if re.match(r"20\d\d[-._]\d\d?[-._]\d|\d\d?[-._]\d\d?[-._]20\d\d|\d\d?[-.]\d\d?[-.]\d\d\b", stem):  # a date
         return Naming()
-    return _naming(_numbered(shoot, re.findall(r"^(?:#|look[ _-]?)?([1-9][0-9]{0,3})(?![^ _-])", stem)))
+    # Four digits that start with a zero are a camera's counter.
+    return _naming(_numbered(shoot, re.findall(r"^(?:#|look[ _-]?)?([0-9]{1,3}|[1-9][0-9]{3})(?![^ _-])", stem)))
 
 
 def naming(shoot: Shoot, caption: Naming, file: File) -> Naming:
-    """A caption that is sure speaks for every file. Otherwise a file's own name does, if it names anything."""
-    if caption.sure:
-        return caption
+    """Where the caption and the file's own name disagree, the person is asked."""
     named = in_file_name(shoot, file.name)
-    return named if named.items else caption
+    if not caption.sure or not named.items:
+        return named if named.items else caption
+    return caption if caption.items[0] in named.items else Naming((*caption.items, *named.items))
 
 
 def with_shots(shoot: Shoot, upload: Upload, files: Sequence[File], number: int) -> Shoot:
@@ -145,18 +153,12 @@ def _numbered(shoot: Shoot, numbers: list[str]) -> list[Item]:
     return [shoot.items[int(number)] for number in numbers if int(number) in shoot.items]
 
 
-def _spaced(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text))
-
-
 def _contained(shoot: Shoot, text: str, *, leading_digits_only: bool = False) -> list[Item]:
     """Items whose code or whole name stands in the text, except as part of a longer one."""
-    haystack = f" {_spaced(text)} "
+    haystack = f" {spaced(text)} "
     found: dict[str, list[Item]] = {}
     for item in shoot.live:
-        # A word such as WB01 in a name serves as a code.
-        code_words = re.findall(r"\b[a-z]+[0-9]{2,}[a-z0-9]*\b", item.folded[0])
-        for needle in {*map(_spaced, item.folded), *code_words} - {""}:
+        for needle in (needle for needle in item.needles if needle in haystack):
             if needle.isdigit() and leading_digits_only:  # the 0042 of IMG_0042 is the camera's
                 hit = haystack.startswith(f" {needle} ")
             else:

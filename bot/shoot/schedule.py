@@ -7,12 +7,19 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 
 from bot.shoot.errors import UserError
 from bot.shoot.text import shorten
 
 FIRST_SUMMARY = time(9)
+# People say EST all year, so an abbreviation stands for a city, with its summer time.
+_ABBREVIATIONS = {
+    "UTC": "utc gmt",
+    "America/New_York": "et est edt",
+    "America/Los_Angeles": "pt pst pdt",
+    "Europe/Paris": "cet cest",
+}
 CLOCK = r"(?:noon|midday|midnight|\d{1,2}(?:[:.h]?\d\d|h)?(?: ?[ap]\.?m\.?)?)"
 
 
@@ -72,15 +79,14 @@ def parse_zone(text: str) -> str:
     """Reads a folded zone name, or its city alone."""
     if zone := _zones().get(text.replace(" ", "_")):
         return zone
-    closest, _, _ = process.extractOne(text[:60], list(_zones()))
-    raise UserError(
-        f"“{shorten(text, 60)}” is not a time zone that I know. Name one by its city, such as {_zones()[closest]}."
-    )
+    closest = process.extractOne(text[:60], list(_zones()), scorer=fuzz.ratio, score_cutoff=80)
+    example = _zones()[closest[0]] if closest else "America/New_York"
+    raise UserError(f"“{shorten(text, 60)}” is not a time zone that I know. Name one by its city, such as {example}.")
 
 
 @cache
 def _zones() -> dict[str, str]:
-    # Abbreviations such as EST are left out: they ignore summer time, which nobody means.
     names = sorted((name for name in available_timezones() if "/" in name and "GMT" not in name), reverse=True)
+    short = {abbreviation: zone for zone, known in _ABBREVIATIONS.items() for abbreviation in known.split()}
     cities = {name.rpartition("/")[2].lower(): name for name in names}
-    return cities | {name.lower(): name for name in names} | {"utc": "UTC", "gmt": "UTC"}
+    return cities | {name.lower(): name for name in names} | short

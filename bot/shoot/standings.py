@@ -18,6 +18,7 @@ class Standing:
     p_best: float
     p_top: float
     expected_loss: float
+    in_running: bool  # it is unrated, or one of the k that lead
 
     @property
     def item(self) -> Item:
@@ -25,7 +26,9 @@ class Standing:
 
     @property
     def verdict(self) -> decision.Verdict:
-        return decision.verdict(self.p_top)
+        """Among very many items even a leader's chance is small, which does not make it out."""
+        found = decision.verdict(self.p_top)
+        return decision.Verdict.CLOSE if found is decision.Verdict.OUT and self.in_running else found
 
 
 @dataclass(frozen=True)
@@ -96,8 +99,11 @@ class Standings:
             places.setdefault(_mean(result), []).append(place)
         return Ranking(
             k,
-            [Standing(r, places[_mean(r)][0], len(places[_mean(r)]) > 1, *chances[r.item.number]) for r in rated],
-            [Standing(r, 0, False, *chances[r.item.number]) for r in self.results if not r.is_rated],
+            [
+                Standing(r, places[_mean(r)][0], len(places[_mean(r)]) > 1, *chances[r.item.number], n < k)
+                for n, r in enumerate(rated)
+            ],
+            [Standing(r, 0, False, *chances[r.item.number], True) for r in self.results if not r.is_rated],
             any(result.counts.total.has_repeats for result in rated),
         )
 
@@ -124,7 +130,7 @@ class Standings:
 
 def unjudged(shoot: Shoot, item: Item, judged: Collection[str]) -> Iterator[Ballot]:
     """What a person has still to vote on: the item's shots in this round or, where it has none, its card."""
-    shots = [shot for shot in item.shots if shot.round == shoot.round]
+    shots = [shot for shot in item.shots if shot.round == shoot.round and shot.state != "deleted"]
     return (ballot for ballot in shots or [item.card(shoot.round)] if ballot.key not in judged)
 
 

@@ -34,3 +34,8 @@ def unformat(text: str) -> str:
 def unquote(text: str) -> str:
     quoted = re.fullmatch(r"[\"“„«]([^\"“”«»]*)[\"”“»]|['‘]([^'‘’]*)['’]", text)
     return tidy(quoted[1] or quoted[2] or "") if quoted else text
+
+
+def spaced(text: str) -> str:
+    """Its letters and digits alone, with a space wherever anything else stood."""
+    return " ".join(re.findall(r"[^\W_]+", text))

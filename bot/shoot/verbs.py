@@ -15,6 +15,7 @@ from bot.shoot.schedule import CLOCK, parse_clock, parse_zone
 from bot.shoot.text import fold, tidy, unquote
 from bot.shoot.words import Words
 
+_NUMBER_WORDS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|[a-z]+ty"
 _ZONE = r"(?: (?:in )?(?P<zone>[a-z][a-z/_ -]*))?"
 
 
@@ -50,7 +51,8 @@ def _move(words: Words) -> c.Command:
 def _prior(words: Words) -> c.Command:
     start = r"(?:^| )(?:(?:weak|strong)[ _-]\w+|neutral|reset|beta[ (][-\d., ;()]*|-?[\d.,]+ ?(?:%|percent).*)$"
     if not (found := re.search(start, fold(words.text)[: LONGEST_REFERENCE + 100])):
-        words.refuse(f"{words.implied or 1} 70% worth 10")
+        named = match(words.shoot, words.text.partition(" ")[0]).items
+        words.refuse(f"#{named[0].number if named else words.implied or 1} 70% worth 10")
     subject, prior = found.string[: found.start()], found[0].strip()
     item = 0 if subject in ("default", "--default", "-default") else words.item(subject).number
     return c.SetPrior(item, None if prior == "reset" else parse_prior(prior))
@@ -59,10 +61,21 @@ def _prior(words: Words) -> c.Command:
 def _round(words: Words) -> c.Command:
     name, blind = re.subn(r"(?i)(?<!\S)[-–—]*blind(?!\S)", "", words.text)
     top = re.search(r"(?i)(?<!\S)[-–—]*top[ =]?([0-9]{1,6})(?!\S)", name)
-    if top and not int(top[1]):
+    if (top and not int(top[1])) or re.search(rf"(?i)\btop(?:$| (?:{_NUMBER_WORDS})\b)", name):
         words.refuse("top 16")
     name = unquote(tidy(name.replace(top[0], "") if top else name).strip(" ,"))
-    return c.StartRound(name and checked_name(name), bool(blind), int(top[1]) if top else 0)
+    name, everything = re.subn(r"(?i)(?:^| )[-–—]*all$", "", name)
+    name = "" if name.isdigit() else name  # a round has its number already
+    return c.StartRound(name and checked_name(name), bool(blind), int(top[1]) if top else 0, bool(everything))
+
+
+def _start(words: Words) -> c.Command:
+    if re.match(r"(?:(?:a|new|next) )*(?:blind )?round\b", words.options):
+        raise UserError(
+            "start begins a new, empty shoot, and round begins a round. Put a shoot's name in quotes.",
+            "round blind" if "blind" in words.options else "round",
+        )
+    return c.Start(words.text and checked_name(unquote(words.text)))
 
 
 def _close(words: Words) -> c.Command:
@@ -73,13 +86,15 @@ def _close(words: Words) -> c.Command:
     text, tomorrow = re.subn(r" ?\btomorrow\b", "", re.sub(r" ?\btoday\b", "", words.options))
     # A bare number is refused: `close 12` is as likely to mean item 12 as noon.
     when = re.fullmatch(rf"(?![0-9]+$)(?:at )?({CLOCK}){_ZONE}", text.strip()) or words.refuse("at 18:00")
+    if re.fullmatch(r"[1-9]|1[01]", when[1]):
+        raise UserError("Say whether that is morning or evening.", f"close at {when[1]}pm", f"close at {when[1]}am")
     return c.Close(parse_clock(when[1]), parse_zone(when["zone"]) if when["zone"] else "", bool(tomorrow))
 
 
 def _summary(words: Words) -> c.Command:
     if words.options in ("", "now", "off"):
         return c.SetSchedule(None) if words.options == "off" else c.Summary()
-    text, weekdays = re.subn(r",? ?\b(?:on )?weekdays?\b,?", "", words.options)
+    text, weekdays = re.subn(r",? ?\b(?:on )?(?:weekdays?|mon(?:day)?(?: ?- ?| to )fri(?:day)?)\b,?", "", words.options)
     text = re.sub(r" ?\b(?:daily|every day)\b", "", text).strip()
     when = re.fullmatch(rf"(?:at )?({CLOCK}){_ZONE}", "9am" if text == "on" else text) or words.refuse("9am")
     return c.SetSchedule(parse_clock(when[1]), bool(weekdays), parse_zone(when["zone"]) if when["zone"] else "")
@@ -89,7 +104,10 @@ def _owner(words: Words) -> c.Command:
     people = tuple(re.findall(r"<@([UW][A-Z0-9]+)", words.text))
     if words.text and not people:
         raise UserError("Name the person with @, and choose them from Slack's list.")
-    return c.SetOwners(people, add=not words.options.startswith("remove"))
+    action = re.sub(r"<@\w+>|,|\band\b", "", words.options).strip()
+    if action not in ("", "add", "remove", "delete", "drop", "rm"):
+        words.refuse("remove @name")
+    return c.SetOwners(people, add=action in ("", "add"))
 
 
 def _swap(words: Words) -> c.Command:
@@ -164,7 +182,7 @@ VERBS: dict[str, Callable[[Words], c.Command]] = {
     "close": _close,
     "reopen": _bare(c.Reopen()),
     "owner": _owner,
-    "start": lambda words: c.Start(words.text and checked_name(unquote(words.text))),
+    "start": _start,
     "shoots": _bare(c.Resume()),
     "resume": lambda words: c.Resume(words.number("1")),
     "import": lambda words: c.Import(cells=words.raw.strip()),

@@ -38,14 +38,15 @@ class Words:
         return int(self.read(r"(?:(?:top |page )?([1-9][0-9]{0,5}))?", example)[1] or 0)
 
     def item(self, text: str | None = None) -> Item:
-        if text := self.text if text is None else text:
+        text = self.text if text is None else text
+        if text and not (self.implied and fold(text) in ("it", "this")):
             return find(self.shoot, text)
         return self.shoot.items.get(self.implied) or self.refuse("1")
 
     def items(self) -> tuple[int, ...]:
-        if not self.text or match(self.shoot, self.text).whole:
+        if fold(self.text) in ("", "it", "this") or match(self.shoot, self.text).whole:
             return (self.item().number,)
-        parts = re.split(r"(?i) (?:vs\.?|versus) |[;,]", self.text)
+        parts = re.split(r"(?i) (?:vs?\.?|versus) |[;,]", self.text)
         if len(parts) == 1 and not match(self.shoot, self.text).items:
             parts = re.split(r"(?i) (?:and|or|with) ", self.text)
         found = [item for part in parts[:100] if part.strip() for item in self._run_of_items(part.strip())]
@@ -65,10 +66,12 @@ class Words:
         text = self.text
         ends = [space.start() for space in re.finditer(" ", text[:LONGEST_REFERENCE])]
         end = next((end for end in reversed(ends) if match(self.shoot, text[:end]).whole), None)
-        if end is None and (joint := re.search(rf"(?i):? (?:{joints}|[-–—]) |: ", text)):
+        joint = re.search(rf"(?i):? (?:{joints}|[-–—]) |: ", text)
+        # In a thread the text is all for its item, unless it clearly begins with another.
+        if self.implied and text and not (end and (text.startswith("#") or (joint and abs(joint.start() - end) <= 1))):
+            return self.item(""), unquote(re.sub(rf"(?i)^(?:(?:it|this) )?(?:{joints}) ", "", text))
+        if end is None and joint:
             end = joint.start()
-        if end is None and self.implied and text:
-            return self.item(""), unquote(re.sub(rf"(?i)^(?:{joints}) ", "", text))
         end = end or next(iter(ends), None) or self.refuse(example)
         rest = re.sub(rf"(?i)^:? (?:(?:{joints}|[-–—]) )?", "", text[end:])
         return self.item(text[:end]), unquote(rest)

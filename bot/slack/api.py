@@ -27,7 +27,7 @@ _RATES |= dict.fromkeys(("views.open", "views.publish"), 100)
 PATIENCE = 10  # seconds that a job waits for a turn before it gives its place to another
 
 
-class Turns(Protocol):
+class Pacer(Protocol):
     async def book(self, method: str, interval: float, burst: int, patience: float) -> float: ...
     async def stay_away(self, method: str, seconds: float) -> None: ...
 
@@ -78,7 +78,7 @@ def network(what: str) -> Iterator[None]:
 
 
 class Api:
-    def __init__(self, client: AsyncWebClient, identity: Identity, turns: Turns, pace: float) -> None:
+    def __init__(self, client: AsyncWebClient, identity: Identity, pacer: Pacer, pace: float) -> None:
         assert client.session
         self.client = client
         self.session = client.session
@@ -86,7 +86,7 @@ class Api:
         self.pace = pace
         self.revoked = False
         self.outcomes: Counter[tuple[str, str]] = Counter()  # by method, and "ok" or the kind of trouble
-        self._turns = turns
+        self._pacer = pacer
 
     def interval(self, method: str) -> float:
         return 60 / _RATES.get(method, 50) / self.pace
@@ -94,7 +94,7 @@ class Api:
     async def book(self, method: str, channel: str = "") -> float:
         """Takes the method's next turn, and returns when it is by the event loop's clock."""
         burst = 2 if method == "chat.postMessage" else _RATES.get(method, 50) // 15
-        wait = await self._turns.book(_bucket(method, channel), self.interval(method), burst, PATIENCE)
+        wait = await self._pacer.book(_bucket(method, channel), self.interval(method), burst, PATIENCE)
         if wait > PATIENCE:
             raise Throttled(method, wait - PATIENCE / 2)
         return asyncio.get_running_loop().time() + wait
@@ -118,7 +118,7 @@ class Api:
             with self._counted(method):
                 answer = await send(self.client, method, **arguments)
         except Throttled as throttled:
-            await self._turns.stay_away(_bucket(method, channel), throttled.seconds)
+            await self._pacer.stay_away(_bucket(method, channel), throttled.seconds)
             raise
         except Revoked:
             self.revoked = True

@@ -1,14 +1,14 @@
 """Messages and the reactions on them."""
 
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from bot.shoot.thumbs import Snapshot, direction
 from bot.slack.api import Api, network
-from bot.slack.errors import Gone, Refused, Unavailable
+from bot.slack.errors import Gone, Refused, Unavailable, unless
 
 Payload = Mapping[str, Any]
 _PLAIN = {"parse": "none", "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
@@ -80,11 +80,11 @@ class Chat:
             await self._api.call("chat.delete", channel=channel, ts=ts)
 
     async def pin(self, channel: str, ts: str) -> None:
-        with _unless("already_pinned"):
+        with suppress(Refused):  # a board is of use unpinned too
             await self._api.call("pins.add", channel=channel, timestamp=ts)
 
     async def whisper(self, channel: str, person: str, message: Payload, thread: str = "") -> None:
-        with _unless("user_not_in_channel"):
+        with unless("user_not_in_channel"):
             await self._api.call(
                 "chat.postEphemeral",
                 channel=channel,
@@ -120,7 +120,7 @@ class Chat:
     async def add_thumbs(self, channel: str, ts: str) -> None:
         for name in ("+1", "-1"):
             # The thumbs are a convenience: without them, people add their own.
-            with _unless(
+            with unless(
                 "already_reacted",
                 "too_many_emoji",
                 "too_many_reactions",
@@ -148,12 +148,3 @@ class Chat:
                 for person in set(reaction["users"]) - {self._api.identity.user}:
                     held.setdefault(person, []).append(reaction["name"])
         return Snapshot(held, frozenset(partial), asked)
-
-
-@contextmanager
-def _unless(*harmless: str) -> Iterator[None]:
-    try:
-        yield
-    except Refused as refusal:
-        if refusal.code not in harmless:
-            raise

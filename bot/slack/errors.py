@@ -1,5 +1,8 @@
 """Slack's errors, sorted by what we do about them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class SlackTrouble(Exception):
     def __init__(self, method: str, code: str) -> None:
@@ -45,16 +48,18 @@ class Revoked(Refused):
 
 _KINDS: dict[type[SlackTrouble], str] = {
     Unavailable: "internal_error fatal_error service_unavailable request_timeout update_failed rate_limited "
-    "ratelimited team_added_to_org org_login_required file_update_failed",
+    "ratelimited team_added_to_org org_login_required file_update_failed "
+    "message_limit_exceeded external_channel_migrating",
     Gone: "message_not_found cant_update_message edit_window_closed block_mismatch thread_not_found "
     "file_not_found file_deleted not_visible",
     BadImage: "invalid_blocks",
     NoUploads: "file_uploads_disabled file_uploads_except_images_disabled storage_limit_reached "
     "file_type_not_allowed blocked_file_type file_share_limit_reached unable_to_share_files "
-    "slack_connect_file_upload_sharing_blocked slack_connect_blocked_file_type",
-    Unreachable: "not_in_channel channel_not_found is_archived is_inactive posting_to_channel_denied "
+    "slack_connect_file_upload_sharing_blocked slack_connect_blocked_file_type "
+    "slack_connect_file_link_sharing_blocked posting_to_channel_denied",
+    Unreachable: "not_in_channel channel_not_found is_archived is_inactive "
     "restricted_action restricted_action_read_only_channel restricted_action_thread_only_channel "
-    "restricted_action_non_threadable_channel message_limit_exceeded method_not_supported_for_channel_type",
+    "restricted_action_non_threadable_channel method_not_supported_for_channel_type",
     Revoked: "token_revoked token_expired account_inactive invalid_auth not_authed",
 }
 _BY_CODE = {code: kind for kind, codes in _KINDS.items() for code in codes.split()}
@@ -62,3 +67,13 @@ _BY_CODE = {code: kind for kind, codes in _KINDS.items() for code in codes.split
 
 def classify(method: str, code: str) -> SlackTrouble:
     return _BY_CODE.get(code, Refused)(method, code)
+
+
+@contextmanager
+def unless(*harmless: str) -> Iterator[None]:
+    """Lets pass the refusals that nobody can or need do anything about."""
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.code not in harmless:
+            raise

@@ -1,7 +1,10 @@
 """One change of state, gathered step by step and then applied by one script."""
 
 import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 from bot.shoot.codec import encode, pack
 from bot.shoot.commands import Done
@@ -12,6 +15,7 @@ from bot.store.consequences import Transfer, consequences
 from bot.store.docs import changed_docs
 from bot.store.keys import VOID, Key, Keys
 
+T = TypeVar("T")
 DAY = 24 * 3600
 UNDO_DEPTH = 20
 
@@ -24,6 +28,13 @@ class Stale(Exception):
 
 class Repeat(Exception):
     """This change has been applied before. Nothing was written."""
+
+
+async def until_fresh(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Reads, decides and commits again for as long as the commit is Stale."""
+    while True:
+        with suppress(Stale):
+            return await attempt()
 
 
 class Change:

@@ -88,8 +88,10 @@ class Outbox:
         jobs = [job for job, _ in await self.parked() if channel in (None, job.channel)]
         for id in [channel] if channel else await self._store.channels():
             jobs += [CatchUp(id, urgent=True), PostBallots(id), PostSummary(id)]
+        change = self._store.errand(channel or "")
         for job in jobs:
-            await self._store.mark(job, delay)
+            change.mark(job, delay)
+        await self._store.commit(change)
 
     async def backlog(self, kind: type[Job]) -> Backlog:
         now, due = time.time(), self._key("due", kind.__name__)
@@ -100,13 +102,8 @@ class Outbox:
     async def backlogs(self) -> dict[str, Backlog]:
         return {name: await self.backlog(kind) for name, kind in members(Job).items()}
 
-    async def is_idle(self) -> bool:
-        """Whether no job is due or running."""
-        waiting = any(backlog.due for backlog in (await self.backlogs()).values())
-        return not waiting and not await self._redis.hlen(self._key("holders"))
 
-
-class Turns:
+class Pacer:
     """Shares each Slack method's rate among all processes."""
 
     def __init__(self, store: Store) -> None:

@@ -1,12 +1,11 @@
 """Records reactions, as they arrive and as snapshots find them."""
 
 import hashlib
-from contextlib import suppress
 
 from bot.shoot.codec import decode, encode
 from bot.shoot.thumbs import Reaction, Snapshot
 from bot.store import work
-from bot.store.change import Change, Stale
+from bot.store.change import Change, until_fresh
 from bot.store.keys import VOID
 from bot.store.store import Store
 
@@ -30,6 +29,8 @@ def _count(change: Change, reaction: Reaction) -> tuple[work.Warn, str] | None:
         change.reaction(place, person, ts, reaction.emoji, on=reaction.on, at=reaction.at, late=late)
         if late:
             return work.Warn(channel, person, ts, "closed"), f"closed:{shoot.number}:{len(shoot.closings)}:{person}"
+        if shoot.round in shoot.sealed:
+            return work.Warn(channel, person, ts, "earlier"), f"earlier:{shoot.number}:{shoot.round}:{person}"
     elif change.channel.shots_from(ts):
         return work.Warn(channel, person, ts, "album"), f"album:{ts}:{person}"
     elif change.channel.shoots:
@@ -51,18 +52,22 @@ async def record_early(store: Store, channel: str, ts: str) -> None:
 async def reconcile(store: Store, channel: str, ts: str, snapshot: Snapshot) -> bool:
     """False if the snapshot disagrees with an event too new to override, so another is needed."""
     erased = await store.redis.smembers(store.keys.erased)
-    while True:
+
+    async def attempt() -> bool:
         change = await store.begin(channel)
         place = change.channel.place(ts)
-        if not place or place.ballot.ts != ts or place.shoot.is_closed(snapshot.at):
+        if not place or place.ballot.ts != ts:
+            return True
+        if place.shoot.is_closed(snapshot.at) or place.shoot.is_blind(place.ballot.round):
             return True
         item = VOID if place.ballot.void else place.item.number
         known = await store.redis.hkeys(store.keys.votes(channel, place.shoot.number, item))
         # An erased person's thumbs are still on the message, and must not be read back in.
         for person in {*known, *(person for person in snapshot.held if fingerprint(person) not in erased)}:
             change.snapshot(place, person, snapshot)
-        with suppress(Stale):
-            return await store.commit(change) != "contested"
+        return await store.commit(change) != "contested"
+
+    return await until_fresh(attempt)
 
 
 def fingerprint(person: str) -> str:

@@ -1,10 +1,9 @@
 """Follows a channel whose id Slack has changed."""
 
 import logging
-from contextlib import suppress
 
 from bot.store import work
-from bot.store.change import Stale
+from bot.store.change import until_fresh
 from bot.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -12,7 +11,8 @@ log = logging.getLogger(__name__)
 
 async def move_channel(store: Store, old: str, new: str) -> None:
     """Shoots that were begun under the new id before we heard of the change are left as they are."""
-    while True:
+
+    async def attempt() -> None:
         change = await store.begin(old)
         if not change.channel.shoots and not change.channel.schedule:
             return
@@ -31,6 +31,6 @@ async def move_channel(store: Store, old: str, new: str) -> None:
         for shoot in change.channel.shoots.values():
             for item in shoot.live:
                 change.mark(work.RefreshChart(new, shoot.number, item.number))
-        with suppress(Stale):
-            await store.commit(change)
-            return
+        await store.commit(change)
+
+    await until_fresh(attempt)

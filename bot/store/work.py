@@ -116,11 +116,11 @@ class Tell(Job):
 
 @dataclass(frozen=True)
 class Warn(Job):
-    """That a thumb did not count."""
+    """That a thumb did not count, or not as its giver may think."""
 
     person: str
     ts: str
-    reason: Literal["closed", "blind", "album"]
+    reason: Literal["closed", "blind", "earlier", "album"]
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,8 @@ def preview(
         _sample("New", merge.added),
         _sample("Updated", merge.updated),
         f"Already here and unchanged: {len(merge.unchanged):,}" if merge.unchanged else None,
+        _sample("Dropped, and staying so", [item for item in merge.updated + merge.unchanged if item.dropped]),
+        _sample("In the shoot but not in this sheet, and kept", merge.absent),
         *skips,
     ) + note(*notes)
     return view + buttons(

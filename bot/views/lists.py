@@ -30,7 +30,7 @@ def row(site: Site, result: Result) -> Line:
 def items(site: Site, standings: Standings, page: int) -> View:
     shoot, results = standings.shoot, standings.results
     rows, paging = _page(shoot, len(results), page, c.ListItems)
-    dropped = [item for item in shoot.items.values() if item.dropped]
+    dropped = [item for item in shoot.items.values() if item.dropped and not item.mistake]
     lines = [heading(shoot, count(len(results), "item")), *(row(site, result) for result in results[rows])]
     return text(*lines, (dropped and ["Dropped: ", *site.items(shoot, dropped, 5)]) or None) + paging
 

@@ -25,6 +25,13 @@ def blind(site: Site, place: Place) -> View:
     )
 
 
+def earlier(site: Site, place: Place) -> View:
+    shoot = place.shoot
+    card = site.link(shoot, place.item.card(shoot.round), place.item.label)
+    went = f"That thumb is public, and counts for {shoot.round_name(place.ballot.round)}. "
+    return text([went, "For the blind round, use the buttons on the new card of ", card, " or ", site.command("next")])
+
+
 def album(site: Site, shots: Sequence[Place]) -> View:
     first = {place.item.number: place for place in reversed(shots)}
     links = [
@@ -58,7 +65,7 @@ def filed(site: Site, shoot: Shoot, shots: dict[int, int], skipped: Sequence[Fil
     return text(
         *lines,
         f"… and more to {count(len(shots) - 15, 'other item')}" if len(shots) > 15 else None,
-        f"Skipped {_names(skipped)}: not a photo." if skipped else None,
+        f"Skipped {_names(skipped)}: not a photo that Slack can show." if skipped else None,
         f"Left alone, as no item is named: {_names(unnamed)}." if unnamed else None,
     )
 

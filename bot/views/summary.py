@@ -20,7 +20,7 @@ def summary(site: Site, digest: Digest) -> View:
         [place(s), site.item(shoot, s.item), f" · mean {mean(s.result.belief)}"] for s in ranking.rated[:LEADERS]
     ]
     groups = {
-        "Shortlist": [shoot.items[number] for number in shoot.shortlist],
+        "Shortlist": [shoot.items[number] for number in shoot.shortlist if not shoot.items[number].dropped],
         f"Safe for {goal(ranking)}": [
             s.item for s in ranking.rated if s.verdict is Verdict.SAFE and not shoot.shortlist
         ],

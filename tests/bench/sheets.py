@@ -17,9 +17,7 @@ HEADER = ["Style No.", "Name", "Colour", "Category", "Price", "Notes"]
 
 def rows(count):
     colours = ("Écru", "Navy", "Black")
-    return [
-        [f"{n:06}", f"Linen dress {n}", colours[n % 3], "Dresses", 49.5, "New, in May"] for n in range(count)
-    ]
+    return [[f"{n:06}", f"Linen dress {n}", colours[n % 3], "Dresses", 49.5, "New, in May"] for n in range(count)]
 
 
 def seconds(run):
@@ -41,9 +39,7 @@ def only_write(table):
 
 
 def report(what, ours, baseline, baseline_name, target):
-    print(
-        f"| {what} | {ours:.3f} s | {baseline:.3f} s ({baseline_name}) | {ours / baseline:.1f}x | {target} |"
-    )
+    print(f"| {what} | {ours:.3f} s | {baseline:.3f} s ({baseline_name}) | {ours / baseline:.1f}x | {target} |")
 
 
 def main():

@@ -15,9 +15,7 @@ from bot.stats.belief import Belief
 
 seeded = settings(derandomize=True, deadline=None, max_examples=50, database=None)
 
-_parameters = st.sampled_from([0.01, 0.5, 1, 2, 1e6]) | st.floats(-2, 6).map(
-    lambda power: round(10**power, 6)
-)
+_parameters = st.sampled_from([0.01, 0.5, 1, 2, 1e6]) | st.floats(-2, 6).map(lambda power: round(10**power, 6))
 priors = st.builds(Belief, _parameters, _parameters)
 counts = st.integers(0, 3) | st.floats(0, 7.5).map(lambda power: int(10**power))
 beliefs = st.builds(Belief.after, priors, counts, counts)

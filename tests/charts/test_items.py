@@ -44,9 +44,7 @@ def test_the_cut_falls_after_the_chosen():
 def test_an_arrow_runs_from_the_old_mean_and_points_at_the_new(before, colour):
     moved = [Row(1, "Lace", Belief(5, 5), before)]
     picture = rows.picture(moved, arrows=True)
-    y, left, right = (
-        round(v) for v in (place(picture, "#1").y, *(place(picture, t).x for t in ("0%", "100%")))
-    )
+    y, left, right = (round(v) for v in (place(picture, "#1").y, *(place(picture, t).x for t in ("0%", "100%"))))
     arrow = painted(shifts(moved), colour)[y - 15 : y + 15, left:right]
     xs = left + np.flatnonzero(arrow.any(axis=0))
     assert list(share_at(picture, xs[[0, -1]])) == pytest.approx(sorted((before, 0.5)), abs=0.01)

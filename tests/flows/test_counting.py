@@ -156,9 +156,9 @@ async def test_closing_goes_by_when_the_thumb_was_given(slack):
     assert ["Voting is closed" in message.shown for message in slack.private("cy")] == [True]
     assert "closed" in await slack.say("1 up", by="di")
     await slack.say("reopen")
-    await slack.say("sync")
-    await slack.react(card, by="di")
-    assert await slack.belief(card) == "Beta(3, 1)"
+    await slack.react(card, by="di", emoji="-1")
+    # Bo's thumb is off the card, so once voting is open it goes. Cy's were given while it was closed.
+    await eventually(lambda: "Beta(1, 2)" in slack.charts(card)[0].shown)
 
 
 async def test_a_close_at_a_time_lets_votes_in_until_then(slack):

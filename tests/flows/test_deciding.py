@@ -127,3 +127,9 @@ async def test_the_deck_spares_me_items_that_are_settled(slack):
     await tallied(slack, "95/100", *["10/100"] * 7)
     await slack.say("pick 1")
     assert "You're done" in await slack.say("next", by="bo")
+
+
+async def test_neither_a_pick_nor_an_unrated_item_is_out(slack):
+    await slack.import_sheet("name\n" + "\n".join(f"Style {n}" for n in range(100)))
+    await slack.say("#1 up")
+    assert "Too close to call (100)" in await slack.say("pick 2")

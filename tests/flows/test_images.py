@@ -5,7 +5,7 @@ import asyncio
 import aiohttp
 import pytest
 
-from tests.harness import eventually, free_port
+from tests.harness import eventually, free_port, is_idle
 
 
 async def test_an_image_is_attached_only_once_it_is_processed(workspace):
@@ -102,7 +102,7 @@ async def test_the_most_voted_chart_gets_the_next_edit(workspace):
     slack.faults.fail("chat.update", 429, retry_after=2)
     await slack.react(first)
     await eventually(lambda: slack.called("chat.update"))
-    await eventually(slack.desk.outbox.is_idle)
+    await eventually(lambda: is_idle(slack.desk.store))
     await slack.react(quiet)
     await slack.crowd(busy, up=5)
     await eventually(lambda: all(chart.files for chart in charts))

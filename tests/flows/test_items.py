@@ -218,3 +218,16 @@ async def test_every_example_in_the_help_runs(slack):
     await slack.idle()
     for example, _ in (line for rows in TOPICS.values() for row in rows for line in row.help):
         assert "You typed" not in await slack.say(example), example
+
+
+async def test_undoing_an_add_takes_its_card_away(slack):
+    assert "That is one item" in await slack.say("add Lace, Silk")
+    await slack.say("undo")
+    assert not slack.messages()
+
+
+async def test_undo_brings_back_an_earlier_closing_time(slack):
+    await slack.add("A")
+    first = await slack.say("close tomorrow 18:00")
+    await slack.say("close in 2 hours")
+    assert first.removesuffix("Undo").strip() in await slack.say("undo")

@@ -131,3 +131,21 @@ async def test_a_shot_moves_with_its_votes_and_can_be_voided_and_restored(slack)
     assert await slack.belief(second) == "Beta(1, 1)" and "Void" in moved.shown
     await slack.say("restore 2.1")
     assert await slack.belief(second) == "Beta(5, 2)"
+
+
+async def test_a_raw_file_a_disagreeing_caption_and_a_closed_shoot_are_each_explained(slack):
+    await slack.add("A [WB01]", "B [WB02]")
+    assert "Skipped x.CR3" in (await slack.answered(upload(slack, "x.CR3", caption="1"), "pat")).shown
+    picker = await slack.answered(upload(slack, "WB02_7.jpg", caption="#1"), "pat")
+    assert picker.buttons == ["#1 A", "#2 B", "None"]
+    await slack.say("close")
+    assert "closed" in (await slack.answered(upload(slack, "WB01_7.jpg"), "pat")).shown
+
+
+async def test_a_deleted_shots_votes_can_be_restored(slack):
+    (card,) = await slack.add("Lace")
+    original = await upload(slack, "a.jpg", thread=card)
+    await slack.react(original)
+    await slack.delete(original)
+    await slack.say("restore 1.1")
+    assert await slack.belief(card) == "Beta(2, 1)"

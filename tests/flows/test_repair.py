@@ -172,3 +172,30 @@ async def test_losing_the_token_loses_no_vote(slack, loss):
     await slack.start_bot()
     await shows(slack, card, "Beta(2, 1)")
     await slack.idle()
+
+
+async def test_where_nothing_can_be_edited_a_vote_makes_one_new_chart(slack):
+    (card,) = await slack.add("Lace")
+    await slack.chart(card)
+    slack.faults.fail("chat.update", "edit_window_closed", times=None)
+    await slack.crowd(card, up=1)
+    assert await slack.belief(card) == "Beta(2, 1)"
+    assert len(slack.called("chat.postMessage")) <= 4 and "Beta(2, 1)" in card.replies[-1].files[0].alt
+
+
+@pytest.mark.parametrize(
+    ("method", "code", "times"),
+    [
+        ("pins.add", "too_many_pins", None),
+        ("files.delete", "file_deleting_disabled", None),
+        ("files.completeUploadExternal", "posting_to_channel_denied", None),
+        ("chat.postMessage", "message_limit_exceeded", 1),
+        ("reactions.add", "too_many_reactions", None),
+    ],
+)
+async def test_a_refusal_that_can_be_lived_with_stops_nothing(slack, method, code, times):
+    slack.faults.fail(method, code, times=times)
+    for command in ("add Lace", "board", "1 3/5", "1 8/10"):
+        await slack.say(command)
+    await eventually(lambda: slack.cards() and any("mean 70.6%" in message.shown for message in slack.messages()))
+    await shows(slack, slack.cards()[0], "Beta(12, 5)")

@@ -153,3 +153,20 @@ async def test_a_lone_photo_in_a_blind_round_gets_buttons(slack):
     assert "no votes to show" in await slack.say("shots 1")
     await slack.say("reveal")
     assert "0 up, 1 down" in await slack.say("shots 1")
+
+
+async def test_a_thumb_on_an_earlier_card_during_a_blind_round_is_explained_once(slack):
+    await blind_shoot(slack, {})
+    for card in slack.cards()[:2]:
+        await slack.react(card, by="bo")
+    await slack.idle()
+    (told,) = slack.private("bo")
+    assert "public, and counts for round 1" in told.shown
+
+
+async def test_what_a_round_cut_stays_cut_until_all_are_called_back(slack):
+    await slack.add("A", "B", "C")
+    await slack.say("1 9/10")
+    await slack.say("round top 1")
+    assert "1 item" in await slack.say("round blind")
+    assert "3 items" in await slack.say("round all")

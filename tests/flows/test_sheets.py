@@ -117,3 +117,14 @@ async def test_a_dry_run_needs_neither_slack_nor_redis():
     result = await run_cli("import", "-", "--dry-run", stdin=SHEET.encode(), PATH="")
     assert [(row["name"], row["code"]) for row in rows_of(result.stdout)] == [("Żakiet", "007"), ("'=SUM(A1)", "T2")]
     assert "Skipped row 7" in result.stderr
+
+
+async def test_importing_again_leaves_a_dropped_item_dropped_but_not_an_undone_import(slack):
+    sheet = "name\nLace\nSilk"
+    await slack.import_sheet(sheet)
+    await slack.say("undo")
+    await slack.import_sheet(sheet)
+    await slack.say("drop 2")
+    await slack.import_sheet(sheet)
+    listed = await slack.say("list")
+    assert "1 item" in listed and "Dropped: #2 Silk" in listed

@@ -49,9 +49,7 @@ def as_xls(rows):
 
 
 def as_ods(rows, more_xml=""):
-    body = "".join(
-        f"<table:table-row>{''.join(map(ods_cell, row or ['']))}</table:table-row>" for row in rows
-    )
+    body = "".join(f"<table:table-row>{''.join(map(ods_cell, row or ['']))}</table:table-row>" for row in rows)
     content = (
         f"<office:document-content {_ODS_NAMES}><office:body><office:spreadsheet>"
         f'<table:table table:name="First">{body}{more_xml}</table:table>'

@@ -129,9 +129,7 @@ def test_worksheets_with_like_columns_are_read_and_the_others_named():
     sheet = read_line_sheet(data)
     assert sheet.entries == (Entry("Tee", "T1"), Entry("Slip", "D1"))
     assert sheet.skipped == ((3, "It has no name. (Worksheet “Dresses”)"),)
-    assert sheet.notes == (
-        "Worksheets read: “Tops”, “Dresses”. Left out, as their columns differ: “First”, “Crew”.",
-    )
+    assert sheet.notes == ("Worksheets read: “Tops”, “Dresses”. Left out, as their columns differ: “First”, “Crew”.",)
 
 
 @pytest.mark.parametrize(

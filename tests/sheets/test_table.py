@@ -47,9 +47,7 @@ def test_an_export_imports_again(write, width, entries):
 
 texts = st.text(st.sampled_from("'=+-@\",;| 0aŻ") | st.characters(), max_size=8).map(tidy)
 shapes = st.integers(10**4, 10**12).map(lambda millionths: millionths / 10**6)
-entries = st.builds(
-    Entry, texts.filter(bool), texts, texts, texts, st.none() | st.builds(Belief, shapes, shapes)
-)
+entries = st.builds(Entry, texts.filter(bool), texts, texts, texts, st.none() | st.builds(Belief, shapes, shapes))
 
 
 def identity(entry):

@@ -79,7 +79,16 @@ def test_ways_to_tally(tally):
     [
         ("1 1, 1, 0, 0", c.RecordTally(1, Trials(2, 2))),
         ("2 600,000/1,000,000", c.RecordTally(2, Trials(600_000, 400_000))),
-        ("2 3 up", c.RecordTally(2, Trials(3, 0))),
+        ("2 30 up", c.RecordTally(2, Trials(30, 0))),
+        ("2up", c.Vote(2, True)),
+        ("No. 2", c.Show(2)),
+        ("compare 1 v 2", c.Compare((1, 2))),
+        ("delete 2", c.Drop((2,))),
+        ("round 2", c.StartRound()),
+        ("round final all", c.StartRound("final", everything=True)),
+        ("round help", c.Help(everything=True)),
+        ("owner <@U123> remove", c.SetOwners(("U123",), add=False)),
+        ("summary 9am mon-fri PST", c.SetSchedule(time(9), True, "America/Los_Angeles")),
         ("Cafe\u0301 slip", c.Show(3)),
         ("007", c.Show(10)),
         ("red", c.Show(11)),
@@ -153,7 +162,12 @@ def test_ways_to_add(text, names):
         ("lsit", "no command called", ["list"]),
         ("2 10/8", "more than 8", ["#2 8/10"]),
         ("2 upp", "not a thumb or a tally", ["#2 up", "#2 8/10"]),
-        ("8/10", "which item", ["1 8/10"]),
+        ("8/10", "which item", ["1 up", "1 8/10"]),
+        ("2 3 down", "a count or an item", ["#2 0/3", "#3 down"]),
+        ("start round 2", "new, empty shoot", ["round"]),
+        ("round top sixteen", "could not read", ["round top 16"]),
+        ("close at 6", "morning or evening", ["close at 6pm", "close at 6am"]),
+        ("prior 2 70", "could not read", ["prior #2 70% worth 10"]),
         ("2 1/1000001", "at most 1,000,000", []),
         ("prior 2 beta 0.001 1", "from 0.01 to 1,000,000", []),
         ("add " + "x" * 201, "limit is 200", []),
@@ -190,6 +204,9 @@ def test_a_thread_implies_its_item_unless_another_is_named():
     assert read("", implied=2) == c.Show(2)
     assert read("history", implied=2) == c.History(2)
     assert read("rename Red Dress", implied=2) == c.Describe({2: Entry("Red Dress")})
+    assert read("rename Pin Up Dress", implied=2) == c.Describe({2: Entry("Pin Up Dress")})
+    assert read("rename Pin Up to Dress", implied=2) == c.Describe({7: Entry("Dress")})
+    assert read("drop it", implied=2) == c.Drop((2,))
     assert read("prior 70%", implied=2) == c.SetPrior(2, Belief(7, 3))
 
 

@@ -5,7 +5,7 @@ import pytest
 from bot.shoot.catalogue import merge
 from bot.shoot.entries import Entry
 from bot.shoot.model import Shoot
-from bot.shoot.photos import in_caption, in_file_name
+from bot.shoot.photos import Naming, in_caption, in_file_name
 
 
 def shoot_of(*entries):
@@ -44,6 +44,9 @@ def test_captions(caption, items, sure):
         ("IMG_0042.jpg", ()),
         ("IMG_0002.HEIC", ()),
         ("2_back.png", (2,)),
+        ("Look_02_0042.jpg", (2,)),
+        ("2_01_0042.jpg", (2,)),
+        ("0002.jpg", ()),
         ("2-1-2027.jpg", ()),
         ("zx99_001.jpg", (4,)),
         ("lace-brief.jpg", (2,)),
@@ -69,3 +72,15 @@ def test_products_that_share_a_title_stay_apart():
     assert (
         len(after(shoot_of(Entry("Tee", colour="Red")), Entry("Tee", colour="Blue"), Entry("tee", colour="red"))) == 2
     )
+
+
+def test_a_respelt_name_without_a_code_is_the_same_item_and_the_next_in_a_series_is_not():
+    shoot = shoot_of(Entry("Lace Balconete"), Entry("Silk Top"), Entry("Hat"), Entry("Logo A"))
+    names = ["Lace Balconette", "Silk Top", "Hat", "Logo B"]
+    assert [name for name, _ in after(shoot, *map(Entry, names))] == [*names[:3], "Logo A", "Logo B"]
+
+
+def test_a_code_that_colourways_share_names_them_all():
+    shoot = shoot_of(Entry("Lace", "WB01-Black", "Black"), Entry("Lace", "WB01-Ivory", "Ivory"))
+    assert in_file_name(shoot, "WB01_0042.jpg") == Naming((1, 2), sure=False)
+    assert in_file_name(shoot, "WB01_ivory_0042.jpg") == Naming((2,), sure=True)

@@ -8,7 +8,7 @@ from bot.shoot.commands import Done
 from bot.shoot.thumbs import Snapshot
 from bot.store import reactions, work
 from bot.store.erase import erase_channel, erase_person
-from bot.store.outbox import Gate, Outbox, Turns
+from bot.store.outbox import Gate, Outbox, Pacer
 from tests.store.shoots import ANA, BO, CHANNEL, SHOT, amend_shot, begin, card, counts, dump, react, tally, voided
 
 OTHER = "C0000000002"
@@ -25,7 +25,7 @@ async def busy(store):
         await react(store, "5.000000", person)
         await tally(store, card(2), person, 3, 1, id=person[::-1])
         await store.commands_this_minute(person)
-        await Turns(store).book(f"chat.postMessage:{person}", 1, 1, 10)
+        await Pacer(store).book(f"chat.postMessage:{person}", 1, 1, 10)
         await store.mark(work.Write(CHANNEL, person, {"text": "Hello"}))
     change = store.errand(CHANNEL)
     change.push_undo(BO, Done("1", "change of owners", 1, (f'SetOwners {{"people":["{ANA}"]}}',)))

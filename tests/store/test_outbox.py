@@ -5,7 +5,8 @@ import asyncio
 import pytest
 
 from bot.store import work
-from bot.store.outbox import Gate, Outbox, Turns
+from bot.store.outbox import Gate, Outbox, Pacer
+from tests.harness import is_idle
 from tests.store.shoots import CHANNEL
 
 JOB = work.RefreshChart(CHANNEL, 1, 1)
@@ -25,9 +26,9 @@ async def test_a_job_marked_many_times_goes_to_one_worker_once(store, outbox):
     await asyncio.gather(*(store.mark(JOB) for _ in range(10)))
     assert await outbox.bell()
     (lease,) = [lease for leases in await asyncio.gather(*(claim(outbox) for _ in range(10))) for lease in leases]
-    assert lease.job == JOB and not await outbox.is_idle()
+    assert lease.job == JOB and not await is_idle(store)
     assert await outbox.finish(lease, "done")
-    assert await outbox.is_idle()
+    assert await is_idle(store)
 
 
 async def test_a_job_marked_while_it_runs_runs_again_afterwards(store, outbox):
@@ -71,13 +72,13 @@ async def test_a_delayed_job_waits_unless_it_is_marked_for_now(store, outbox):
 
 
 async def test_turns_are_an_interval_apart_after_the_burst_and_none_is_booked_past_patience(store):
-    waits = [await Turns(store).book("chat.update", 1000, 2, 2500) for _ in range(6)]
+    waits = [await Pacer(store).book("chat.update", 1000, 2, 2500) for _ in range(6)]
     assert [round(wait / 1000) for wait in waits] == [0, 0, 1, 2, 3, 3]
 
 
 async def test_a_throttled_method_holds_up_only_its_own_jobs(store, outbox):
-    await Turns(store).stay_away("chat.update", 1000)
+    await Pacer(store).stay_away("chat.update", 1000)
     await store.mark(JOB)
     assert await claim(outbox, "chat.update") == []
     assert len(await claim(outbox, "reactions.get")) == 1
-    assert await Turns(store).book("reactions.get", 1, 1, 10) == 0
+    assert await Pacer(store).book("reactions.get", 1, 1, 10) == 0

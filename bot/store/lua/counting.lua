@@ -4,7 +4,7 @@
 --   "++1", "--1", ...  a thumb: its direction, then its raw emoji name, or @ and the time if it was typed.
 --                      The value is the newest event's time, negative for a removal.
 --   "?++1"             the same as a snapshot found it, at some unknown moment before the value
---   "~++1"             the same while voting was closed. It never counts, but it is no news to a snapshot
+--   "~++1"             the same while voting was closed. It never counts
 --   "tally"            {ups, downs} of their tallies
 --   "="                derived: the time of their vote, negative for a down
 -- Times are strings, as cjson would round them.
@@ -105,8 +105,9 @@ local function reconcile(facts, held, partial, suffix, at)
   local names, listed, contested = thumbs_in(facts), {}, false
   for _, name in ipairs(held) do names[name], listed[name] = true, true end
   for name in pairs(names) do
+    -- A thumb given while voting was closed is no news, but one taken off then must go now that it is open.
     local newest = 0
-    for _, prefix in ipairs({'', '?', '~'}) do
+    for _, prefix in ipairs(listed[name] and {'', '?', '~'} or {'', '?'}) do
       local stamp = tonumber(facts[prefix .. name]) or 0
       if math.abs(stamp) > math.abs(newest) then newest = stamp end
     end
