@@ -38,7 +38,7 @@ async def test_a_round_of_the_top_opens_only_those_and_a_vote_or_photo_opens_a_c
         await slack.say(f"{number} {tally}")
     assert "3 items" in await slack.say("round top 3")
     await slack.say("1 up")
-    await slack.answered(slack.post("3", by="pat", files=[photo("a.jpg")]), "pat")
+    await slack.answered(slack.post("3", by="pat", files=[photo("IMG_1.jpg")]), "pat")
     assert [len(slack.cards(number)) for number in (1, 2, 3, 4)] == [2, 1, 2, 1]
     await slack.say("open all")
     assert [len(slack.cards(number)) for number in (1, 2, 3, 4)] == [2, 1, 2, 2]
