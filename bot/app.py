@@ -104,7 +104,9 @@ async def running(settings: Settings, *, listen: bool = True, work: bool = True)
 async def serve(settings: Settings, *, listen: bool = True, work: bool = True) -> None:
     async with running(settings, listen=listen, work=work) as bot:
         log.info("Thumbwise is ready%s", f" on {settings.host}:{bot.port}" if listen else "")
-        gc.freeze()  # the libraries' objects stay for good, and scanning them would pause votes
+        # The libraries' objects stay for good, and a burst of requests makes many that soon go by themselves.
+        gc.freeze()
+        gc.set_threshold(20_000)
         await until_stopped()
         log.info("Draining")
 

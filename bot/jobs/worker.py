@@ -5,7 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from bot.jobs import answers, ballots, board, chart, photos, repair, reports, sheets, summary
@@ -23,6 +23,7 @@ _LONGEST_BACKOFF = 120
 @dataclass(frozen=True)
 class Lane:
     run: Callable[[Desk, Any, Lease], Awaitable[None]]
+    gate: Gate = field(default_factory=Gate, kw_only=True)  # for a lane whose line can be thousands long
     width: int = 2  # how many run at once in one process
     rest: float = 0  # seconds, at Slack's guaranteed rates, before a job that was marked while running runs again
     edits: bool = False  # whether a run that comes late can put an old state over a newer one
@@ -54,7 +55,7 @@ LANES: dict[type[work.Job], Lane] = {
     work.PreviewImport: Lane(sheets.preview, width=1),
     work.SendExport: Lane(sheets.send_export, width=1),
     work.CountEarlyThumbs: Lane(repair.count_early_thumbs),
-    work.Reconcile: Lane(repair.reconcile),
+    work.Reconcile: Lane(repair.reconcile, gate=Gate("reactions.get", 1)),
     work.CatchUp: Lane(repair.catch_up),
 }
 
@@ -108,12 +109,13 @@ class _Worker:
         self._wake.clear()
         now, api = asyncio.get_running_loop().time(), self._desk.slack.api
         busy = Counter(type(lease.job) for lease in self.running.values())
-        gates = {kind: Gate() for kind, lane in LANES.items() if busy[kind] < lane.width}
-        # A chart is chosen as late as it can be, which is one upload before its edit's turn.
-        # The last one chosen gets a moment to book that turn.
+        gates = {kind: lane.gate for kind, lane in LANES.items() if busy[kind] < lane.width}
+        # A chart is chosen as late as it can be, which is one upload before its edit's turn, and the last one
+        # chosen gets a moment to book that turn. Cards wait at the same gate, or they would book every turn first.
         pause = self._next_chart - now if busy[work.RefreshChart] else 0
-        if gates.pop(work.RefreshChart, None) and pause <= 0:
-            gates[work.RefreshChart] = Gate("chat.update", self._desk.picture_seconds)
+        for kind in (work.RefreshChart, work.EditBallot):
+            if gates.pop(kind, None) and pause <= 0:
+                gates[kind] = Gate("chat.update", self._desk.picture_seconds)
         leases, wait = await self._outbox.claim(gates)
         for lease in leases:
             task = asyncio.create_task(self._run(lease))

@@ -40,6 +40,7 @@ def bolt_app(services: Services, signing_secret: str) -> AsyncApp:
         # Bolt's filter would also drop the deletion of one of our cards, so the listeners do their own.
         ignoring_self_events_enabled=False,
         attaching_function_token_enabled=False,
+        attaching_conversation_kwargs_enabled=False,
     )
     events, people, anything = Events(services), Interactions(services), re.compile("")
     routes: list[tuple[Callable[..., Any], Callable[..., Awaitable[None]]]] = [

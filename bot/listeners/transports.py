@@ -29,7 +29,9 @@ def http_handler(app: AsyncApp) -> Handler:
             RecursionError,
         ):  # Bolt parses before it verifies
             raise web.HTTPBadRequest from None
-        return await to_aiohttp_response(await app.async_dispatch(bolt_request))
+        response = await app.async_dispatch(bolt_request)
+        is_bare_ack = response.status == 200 and not response.body
+        return web.Response() if is_bare_ack else await to_aiohttp_response(response)
 
     return handle
 

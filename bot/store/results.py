@@ -28,7 +28,8 @@ class Results:
     async def standings(self, shoot: Shoot) -> Standings:
         raw = await self._redis.hgetall(self._keys.counts(shoot.channel, shoot.number))
         counts = (_counts(raw.get(str(item.number)), shoot.round, shoot.sealed) for item in shoot.live)
-        return Standings(shoot, [Result(shoot, *pair) for pair in zip(shoot.live, counts, strict=True)])
+        results = (Result(shoot, *pair) for pair in zip(shoot.live, counts, strict=True))
+        return Standings(shoot, await asyncio.to_thread(list, results))  # thousands of items would hold up votes
 
     async def observations(self, shoot: Shoot, item: Item) -> list[Observation]:
         """Oldest first. Those of a blind round have no person, and an order that tells nothing of who came when."""

@@ -48,6 +48,10 @@ async def measure(items, votes, tries):
             slack.faults.fail("reactions.get", 429, retry_after=3600)  # the stocked votes are on no message
             async with server(slack, "bot", "run"):
                 await slack.command("top", by="ana")
+                for attempt in range(3):
+                    await send_out(slack, store, cards[0], f"boss{attempt}", timed)
+                for attempt in range(3):  # the charts that this makes due keep the worker busy from here on
+                    await bring_in(slack, shoot, f"boss{attempt}", timed, told)
                 for attempt in range(tries):
                     by = f"admin{attempt}"
                     slack.person(by, admin=True)
@@ -66,25 +70,66 @@ async def measure(items, votes, tries):
                         await asyncio.sleep(2)
                         await told("A mention, to its answer", slack.mention("1 up", by=by), by)
                         await timed("The Home tab, until shown", slack.open_home(by), lambda by=by: slack.home(by))
-                await slow_jobs(slack, store, shoot, timed, told)
     return times, memory
 
 
-async def slow_jobs(slack, store, shoot, timed, told):
-    await asyncio.sleep(20)  # the direct messages asked for above
-    slack.person("boss", admin=True)
-    sheet = "code,name\n" + "\n".join(f"{item.code},New {item.name}" for item in shoot.live)
-    await slack.mention(by="boss", files=[Upload("sheet.csv", sheet.encode())])
-    await timed(
-        "An import, to its preview",
-        asyncio.sleep(0),
-        lambda: "found" in "".join(m.shown for m in slack.private("boss")),
-    )
-    await told("An import, confirmed", slack.click(slack.private("boss")[-1], "Import", by="boss"), "boss")
-    await timed(
-        "An export, until sent", slack.command("export", by="boss"), lambda: any(m.files for m in slack.direct("boss"))
-    )
-    await timed("The daily summary, until posted", days_pass(slack, store=store), lambda: summaries(slack))
+async def send_out(slack, store, card, by, timed):
+    slack.person(by, admin=True)
+    await slack.react(card, by=by)
+    await asyncio.sleep(3)
+    posted, seen = len(summaries(slack)), len(slack.calls)
+
+    def is_posted():
+        return any(call.arguments.get("text", "").startswith("Summary") for call in slack.calls[seen:])
+
+    await timed("The daily summary, until posted", days_pass(slack, 1 + posted, store), is_posted)
+    await asyncio.sleep(3)
+    await timed("An export, until sent", slack.command("export", by=by), lambda: any(m.files for m in slack.direct(by)))
+
+
+async def bring_in(slack, shoot, by, timed, told):
+    sheet = "code,name,prior\n" + "\n".join(f"{i.code},{i.name},beta 1 {random.randint(1, 99)}" for i in shoot.live)
+    await timed("An import, to its preview", drop(slack, sheet, by), lambda: "found" in slack.private(by)[-1].text)
+    await told("An import, confirmed", slack.click(slack.private(by)[-1], "Import", by=by), by)
+
+
+def drop(slack, sheet, by):
+    return slack.mention(by=by, files=[Upload("sheet.csv", sheet.encode())])
+
+
+async def at_the_limits():
+    """Commands on 5,000 items while votes keep coming, and the largest sheets."""
+    with RedisServer(*DURABLE) as redis:
+        async with Workspace(redis.url, bots=0, pace=1) as slack, connect(redis.url, 120) as client:
+            shoot = await stock(slack, Store(client, slack.team_id), 5000, 500_000)
+            cards = [slack.default_channel.messages[item.newest_card.ts] for item in shoot.live]
+            slack.faults.fail("reactions.get", 429, retry_after=3600)
+            async with server(slack, "bot", "run"):
+                await asyncio.sleep(3)
+                for command in ("top 8", "pick 8", "pick 2500"):
+                    began, slowest = time.perf_counter(), 0
+                    answer = asyncio.create_task(slack.command(command, by="ana"))
+                    while not answer.done():
+                        sent = time.perf_counter()
+                        await slack.react(random.choice(cards), by=f"v{random.randrange(10**6)}")
+                        slowest = max(slowest, time.perf_counter() - sent)
+                        await asyncio.sleep(0.01)
+                    assert "#" in answer.result().text
+                    took = f"{time.perf_counter() - began:.2f} s"
+                    row(
+                        f"`/rate {command}`, 5,000 items",
+                        took,
+                        f"slowest vote meanwhile {slowest * 1000:.0f} ms",
+                        "3 s",
+                    )
+                for rows, sizes in ((5_000, "S"), (50_000, "ABCDEFGHIJ")):
+                    lines = (f"{item.code},{item.name},{size}" for item in shoot.live for size in sizes)
+                    by, sheet = f"importer{rows}", "code,name,size\n" + "\n".join(lines)
+                    began = time.perf_counter()
+                    await drop(slack, sheet, by)
+                    await eventually(lambda by=by: any("found" in message.text for message in slack.private(by)))
+                    target = "1 s" if rows == 5_000 else "about 10x"
+                    row(f"A sheet of {rows:,} rows, to its preview", f"{time.perf_counter() - began:.2f} s", "", target)
 
 
 async def compare():
@@ -99,6 +144,8 @@ async def compare():
 
 def main():
     asyncio.run(compare())
+    print()
+    asyncio.run(at_the_limits())
 
 
 if __name__ == "__main__":

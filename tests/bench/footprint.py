@@ -35,7 +35,7 @@ async def measure():
             await stock(slack, Store(client, slack.team_id), 300)
             async with server(slack, "bot", "run") as bot:
                 drawn, memory = 0, {}
-                for goal in (CHARTS // 5, CHARTS):
+                for goal in (2000, 7000, CHARTS):
                     while drawn < goal:
                         slack.calls.clear()
                         for number in random.sample(range(1, 301), 100):
@@ -43,11 +43,11 @@ async def measure():
                         await eventually(lambda: len(slack.called("upload")) >= 100, 60)
                         drawn += 100
                     memory[goal] = resident_mb(bot)
-                first, last = memory.values()
+                first, middle, last = memory.values()
                 row(
                     f"Resident after {CHARTS:,} charts",
                     f"{last:.0f} MB",
-                    f"{first:.0f} MB after {CHARTS // 5:,}",
+                    f"{first:.0f} MB after 2,000, {middle:.0f} MB after 7,000",
                     "",
                     "200 MB",
                 )

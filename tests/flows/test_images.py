@@ -108,3 +108,14 @@ async def test_the_most_voted_chart_gets_the_next_edit(workspace):
     await eventually(lambda: all(chart.files for chart in charts))
     asked = [call.arguments.get("alt_txt") for call in slack.called("files.getUploadURLExternal")]
     assert "Beta(6, 1)" in asked[1]
+
+
+async def test_a_run_of_card_edits_does_not_starve_the_charts(slack):
+    cards = await slack.add(*(f"Style {n}" for n in range(20)))
+    chart = await slack.chart(cards[-1])
+    slack.desk.slack.api.pace = slack.rates.pace = 4
+    await slack.command("question Is it a cover?", by="ana")
+    await eventually(lambda: len(slack.called("chat.update")) > 4)
+    await slack.react(cards[-1])
+    await eventually(lambda: chart.files)
+    assert not all("cover" in card.shown for card in cards)

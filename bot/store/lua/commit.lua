@@ -9,9 +9,12 @@ local steps = {}
 
 -- `lead` seconds let a job overtake others, but never one that has waited longer than this.
 local LONGEST_OVERTAKEN = 180
+-- With this many jobs ahead of one, the workers have no need to hear of it.
+local LONG_LINE = 64
 
 function steps.mark(due, order, bell, job, delay, lead)
-  if redis.call('ZADD', due, 'LT', 'CH', now + delay, job) == 1 and redis.call('LLEN', bell) == 0 then
+  local is_news = redis.call('ZADD', due, 'LT', 'CH', now + delay, job) == 1
+  if is_news and redis.call('LLEN', bell) == 0 and redis.call('ZRANK', due, job) < LONG_LINE then
     redis.call('RPUSH', bell, 1)
   end
   if lead > 0 then
