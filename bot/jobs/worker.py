@@ -104,6 +104,7 @@ class _Worker:
         self._outbox = desk.outbox
         self._wake = asyncio.Event()
         self._next_chart = 0.0
+        self._redis_was_away = False
 
     async def claim(self) -> None:
         self._wake.clear()
@@ -116,7 +117,14 @@ class _Worker:
         for kind in (work.RefreshChart, work.EditBallot):
             if gates.pop(kind, None) and pause <= 0:
                 gates[kind] = Gate("chat.update", self._desk.picture_seconds)
-        leases, wait = await self._outbox.claim(gates)
+        try:
+            if self._redis_was_away:  # events may have run out of retries, and a failover may have lost writes
+                await self._outbox.repair()
+                self._redis_was_away = False
+            leases, wait = await self._outbox.claim(gates)
+        except StoreDown:
+            self._redis_was_away = True
+            raise
         for lease in leases:
             task = asyncio.create_task(self._run(lease))
             self.running[task] = lease

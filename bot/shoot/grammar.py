@@ -19,6 +19,7 @@ from bot.shoot.thumbs import Trials, check_trials, parse_observation
 from bot.shoot.verbs import VERBS
 from bot.shoot.words import Words
 
+_WORDS_BESIDE_A_SEQUENCE = 6
 _ALIASES = {"owners": "owner", "what-if": "whatif", "?": "help", "delete": "drop", "remove": "drop"}
 
 
@@ -84,14 +85,15 @@ def _splits(words: str) -> Iterator[tuple[str, bool | Trials | None]]:
     yield words, None
     words = re.sub(r"(?<=[^\s:])(?=[👍👎]|:(?:[+-]1|thumbs\w+):)|(?<=[0-9])(?=(?:up|down)$)", " ", words)
     words = re.sub(r"^([👍👎][\U0001f3fb-\U0001f3ff\ufe0f]*|:[+-]1:)(?=[\w#])", r"\1 ", words)
-    for space in re.finditer(" ", words):
-        before, after = words[: space.start()], words[space.end() :]
-        for subject, other in ((before, after), (after, before)):
-            # `No. 2` is a number, not a no.
-            if len(subject) > LONGEST_REFERENCE or (other is before and other == "no."):
-                continue
-            if (observation := parse_observation(other)) is not None:
-                yield subject, observation
+    # A long text can only be a short name at one end of a long sequence.
+    cuts = [space.start() for space in re.finditer(" ", words)]
+    most = len(cuts) if len(words) < 2 * LONGEST_REFERENCE else _WORDS_BESIDE_A_SEQUENCE
+    splits = [(words[:cut], words[cut + 1 :]) for cut in cuts[:most]]
+    # `No. 2` is a number, not a no.
+    splits += [(words[cut + 1 :], words[:cut]) for cut in cuts[-most:] if words[:cut] != "no."]
+    for subject, other in splits:
+        if (observation := parse_observation(other)) is not None:
+            yield subject, observation
 
 
 def _readings(words: str, shoot: Shoot, implied: int) -> list[_Reading]:
@@ -153,7 +155,7 @@ def _explain(text: str, shoot: Shoot, implied: int) -> c.Command:
     """Says what is wrong with text that has no reading."""
     words = fold(text)
     first, _, rest = words.partition(" ")
-    if first in ("vote", "rate", "show") and rest:
+    if first in ("vote", "rate", "show") and 0 < len(rest) < 2 * LONGEST_REFERENCE:
         return _parse(rest, shoot, implied)
     if re.search(r" vs?\.? ", words):
         return VERBS["compare"](Words("compare", text, shoot, implied))
@@ -173,7 +175,7 @@ def _explain(text: str, shoot: Shoot, implied: int) -> c.Command:
 
 def _with_number(text: str, subject: str, number: int) -> str:
     """The command again, with the unclear words replaced by an item's number."""
-    for spelling in (tidy(text), fold(text)):
+    for spelling in (tidy(text), fold(text)) if len(subject) < LONGEST_REFERENCE else ():
         pattern = rf"(?<!\w){re.escape(subject)}(?!\w)"
         corrected, replaced = re.subn(pattern, f"#{number}", spelling, count=1, flags=re.IGNORECASE)
         if replaced:

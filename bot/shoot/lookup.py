@@ -33,6 +33,8 @@ def nothing_here() -> UserError:
 
 
 def match(shoot: Shoot, text: str) -> Match:
+    if len(text) > LONGEST_REFERENCE:
+        return Match([], False)
     words = fold(text)
     for spelling in dict.fromkeys((words, words.strip(" ,:.?!").strip("\"'").strip())):
         if items := _whole(shoot, spelling):
@@ -50,7 +52,7 @@ def find(shoot: Shoot, text: str) -> Item:
         raise UnclearItem(f"{said} could be {' or '.join(item.label for item in items[:5])}{more}.", text, items[:5])
     if not shoot.items:
         raise nothing_here()
-    close = _close(shoot, fold(text))
+    close = _close(shoot, fold(text[:60]))
     raise UnclearItem(f"No item is called {said}." + (f" Did you mean {close[0].label}?" if close else ""), text, close)
 
 
@@ -93,5 +95,5 @@ def _partial(shoot: Shoot, words: str) -> list[Item]:
 def _close(shoot: Shoot, words: str) -> list[Item]:
     if words.lstrip("#").isdigit():
         return []
-    best = process.extractOne(words[:LONGEST_REFERENCE], list(shoot.named), scorer=fuzz.WRatio, score_cutoff=65)
+    best = process.extractOne(words, list(shoot.named), scorer=fuzz.WRatio, score_cutoff=65)
     return shoot.named[best[0]][:1] if best else []

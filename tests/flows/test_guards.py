@@ -1,15 +1,23 @@
 """Requests that must be refused, and names that must stay text."""
 
+import io
 import json
 import random
+import re
+import resource
+import sys
 import time
+import zipfile
+from pathlib import Path
 
 import aiohttp
 import pytest
 from slack_sdk.signature import SignatureVerifier
 
+from bot.sandbox import Upload
 from bot.shoot import limits
-from tests.harness import photo
+from tests.bench.rig import server
+from tests.harness import eventually, photo
 
 
 async def status_of(slack, body, *, secret=None, age=0, headers=None):
@@ -18,7 +26,7 @@ async def status_of(slack, body, *, secret=None, age=0, headers=None):
     signed = {"x-slack-request-timestamp": stamp, "x-slack-signature": signature}
     headers = {"content-type": "application/json"} | (signed if headers is None else headers)
     async with aiohttp.ClientSession() as session:
-        return (await session.post(slack.request_urls[0], data=body, headers=headers)).status
+        return (await session.post(slack.request_urls[0], data=io.BytesIO(body.encode()), headers=headers)).status
 
 
 async def test_unsigned_stale_oversized_and_foreign_requests_count_nothing(slack):
@@ -92,3 +100,37 @@ async def test_no_name_becomes_a_mention_a_link_or_a_refused_block(slack, seed):
         assert all(link.startswith(slack.url) for link in message.links) and "<" not in message.text
     assert not slack.violations
     assert " ".join(names[0].replace("\u202e", "").split()) in slack.cards(1)[0].shown
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it caps another process's memory")
+async def test_each_limit_is_refused_under_a_memory_cap(workspace):
+    slack = await workspace(bots=0)
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive, archive.open("xl/workbook.xml", "w") as part:
+        for _ in range(201):
+            part.write(bytes(2**20))
+    commands = {
+        "add " + "x" * 500_000: "limit is 200",
+        "add " + "x;" * 200_000: "at most 5,000 items",
+        "1 1/1000001": "at most 1,000,000 trials",
+        "prior 1 beta 1000001 1": "from 0.01 to 1,000,000",
+        "1 " * 200_000 + "?": "You typed",
+    }
+    sheets = {
+        Upload("large.csv", bytes(limits.SHEET_BYTES + 1)): "20 MB",
+        Upload("bomb.xlsx", bomb.getvalue()): "200 MB",
+        Upload("long.csv", b"name\n" + b"x\n" * 9_000_000): "100,000 rows",
+    }
+    async with server(slack, "bot", "run") as bot:
+        await slack.command("add Lace", by="ana")
+        used = int(re.search(r"VmData:\s+(\d+)", Path(f"/proc/{bot.pid}/status").read_text())[1]) * 1024
+        resource.prlimit(bot.pid, resource.RLIMIT_DATA, (used + 300 * 2**20, resource.RLIM_INFINITY))
+        for command, limit in commands.items():
+            assert limit in (await slack.command(command, by="ana")).shown
+        for sheet, limit in sheets.items():
+            await slack.mention(by="ana", files=[sheet])
+            await eventually(lambda limit=limit: any(limit in message.shown for message in slack.private("ana")))
+        await slack.post("1", by="pat", files=[photo(f"{n}x.jpg") for n in range(51)])
+        await eventually(lambda: any("at most 50 photos" in message.shown for message in slack.private("pat")))
+        assert await status_of(slack, " " * 50 * limits.REQUEST_BYTES) == 413
+        assert "Beta(2, 1)" in (await slack.command("1 up")).shown

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.harness import eventually, photo
+from tests.harness import RedisServer, eventually, photo
 
 
 async def shows(slack, card, belief):
@@ -199,3 +199,17 @@ async def test_a_refusal_that_can_be_lived_with_stops_nothing(slack, method, cod
         await slack.say(command)
     await eventually(lambda: slack.cards() and any("mean 70.6%" in message.shown for message in slack.messages()))
     await shows(slack, slack.cards()[0], "Beta(12, 5)")
+
+
+async def test_votes_that_ran_out_of_retries_while_redis_was_down_are_found(workspace):
+    with RedisServer("--appendonly", "yes", "--appendfsync", "always") as server:
+        slack = await workspace(redis_url=server.url, retry_delays=(0, 0, 0.5))
+        (card,) = await slack.add("Lace")
+        await slack.chart(card)
+        server.kill()
+        await slack.react(card, by="bo")
+        await slack.settled(retries=True)
+        await asyncio.sleep(2)  # the longest that a worker goes without asking Redis
+        server.start()
+        await shows(slack, card, "Beta(2, 1)")
+        await slack.stop_bots()
