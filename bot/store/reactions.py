@@ -1,6 +1,7 @@
 """Records reactions, as they arrive and as snapshots find them."""
 
 import hashlib
+import time
 
 from bot.shoot.codec import decode, encode
 from bot.shoot.thumbs import Reaction, Snapshot
@@ -50,16 +51,18 @@ async def record_early(store: Store, channel: str, ts: str) -> None:
 
 
 async def reconcile(store: Store, channel: str, ts: str, snapshot: Snapshot) -> bool:
-    """False if the snapshot disagrees with an event too new to override, so another is needed."""
+    """False if another snapshot is needed: this one may be older than an event, or than voting's reopening."""
     erased = await store.redis.smembers(store.keys.erased)
 
     async def attempt() -> bool:
         change = await store.begin(channel)
         place = change.channel.place(ts)
-        if not place or place.ballot.ts != ts:
+        if not place or place.ballot.ts != ts or place.shoot.is_blind(place.ballot.round):
             return True
-        if place.shoot.is_closed(snapshot.at) or place.shoot.is_blind(place.ballot.round):
+        if place.shoot.is_closed(time.time()):  # a thumb found now may have been given too late
             return True
+        if place.shoot.is_closed(snapshot.at):
+            return False
         item = VOID if place.ballot.void else place.item.number
         known = await store.redis.hkeys(store.keys.votes(channel, place.shoot.number, item))
         # An erased person's thumbs are still on the message, and must not be read back in.

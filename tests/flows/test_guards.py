@@ -114,7 +114,7 @@ async def test_each_limit_is_refused_under_a_memory_cap(workspace):
         "add " + "x;" * 200_000: "at most 5,000 items",
         "1 1/1000001": "at most 1,000,000 trials",
         "prior 1 beta 1000001 1": "from 0.01 to 1,000,000",
-        "1 " * 200_000 + "?": "You typed",
+        "x " * 200_000: "You typed",
     }
     sheets = {
         Upload("large.csv", bytes(limits.SHEET_BYTES + 1)): "20 MB",
