@@ -18,6 +18,7 @@ from bot.shoot.errors import UserError
 from bot.shoot.figures import count
 from bot.store.change import Change
 from bot.store.results import Results
+from bot.views.ranking import SEALED
 
 _SKIPS_SHOWN = 50
 
@@ -46,7 +47,7 @@ async def export(
         if not (shoot := found.shoots.get(number or found.current)):
             raise UserError(f"Channel {channel} has {count(len(found.shoots), 'shoot')}.")
         if shoot.sealed:
-            click.echo("Blind votes are left out until the reveal.", err=True)
+            click.echo(SEALED, err=True)
         brief = format == "csv" and not full
         data = await export_file(Results(store), shoot, Export(what == "votes", format), top, brief=brief)
     output.write(data)

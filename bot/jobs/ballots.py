@@ -32,7 +32,7 @@ async def post_next(desk: Desk, job: work.PostBallots, lease: Lease) -> None:
         return
     place = min(waiting, key=lambda place: (place.ballot.deferred, not place.ballot.photo))
     card = place.item.newest_card
-    thread = card.thread or card.ts if card and place.ballot.photo else ""
+    thread = place.item.thread if place.ballot.photo else ""
     try:
         ts, current = await _post(desk, place, thread, lease)
     except (Throttled, Unreachable, Revoked):

@@ -66,7 +66,7 @@ class _Refresh:
         desk, job, item = self.desk, self.job, self.shoot.items[self.job.item]
         await self._mark_followers()
         card = item.newest_card
-        if (thread := card.thread or card.ts if card else "") != self.chart.thread:
+        if (thread := item.thread) != self.chart.thread:
             await self._start_over(thread)
         if not card:
             return

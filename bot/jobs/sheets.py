@@ -22,6 +22,7 @@ from bot.store.outbox import Lease
 from bot.store.results import Results
 from bot.views import forms, guide
 from bot.views.blocks import View, payload, text
+from bot.views.ranking import SEALED
 
 
 async def preview(desk: Desk, job: work.PreviewImport, _: Lease) -> None:
@@ -66,7 +67,7 @@ async def send_export(desk: Desk, job: work.SendExport, _: Lease) -> None:
     try:
         data = await export_file(desk.results, shoot, export, shoot.target or 8, names=names)
         if not (conversation := await desk.store.recall(job.channel, f"export:{job.id}")):
-            hidden = " Blind votes are left out until the reveal." if shoot.sealed else ""
+            hidden = f" {SEALED}" if shoot.sealed else ""
             conversation = await chat.direct(
                 job.person, payload(text(f"The {what} of {shoot.title or 'your shoot'}.{hidden}"))
             )

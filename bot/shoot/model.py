@@ -93,6 +93,12 @@ class Item:
         cards = [ballot for ballot in self.ballots if ballot.ts and not ballot.photo]
         return max(cards, key=lambda card: card.round, default=None)
 
+    @property
+    def thread(self) -> str:
+        """Where its chart and shots go: the thread of its newest card. Empty if it has no card."""
+        card = self.newest_card
+        return card.thread or card.ts if card else ""
+
     @cached_property
     def wanted(self) -> list[Ballot]:
         return [ballot for ballot in self.ballots if ballot.state == "wanted"]

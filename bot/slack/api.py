@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -107,6 +107,15 @@ class Api:
 
     async def wait(self, turn: float) -> None:
         await asyncio.sleep(turn - asyncio.get_running_loop().time())
+
+    async def paged(self, method: str, field: str, **arguments: Any) -> AsyncIterator[Any]:
+        """The entries of a list that Slack gives a page at a time."""
+        cursor = None
+        while cursor != "":
+            page = await self.call(method, limit=999, cursor=cursor, **arguments)
+            for entry in page[field]:
+                yield entry
+            cursor = (page.get("response_metadata") or {}).get("next_cursor") or ""
 
     async def call(self, method: str, turn: float | None = None, /, **arguments: Any) -> AsyncSlackResponse:
         """Waits for `turn`, or books one. A listener, which can't wait, passes 0."""

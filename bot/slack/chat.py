@@ -43,23 +43,12 @@ class Chat:
             if tag in tags and message.get("user") == self._api.identity.user:
                 yield str(message["ts"])
 
-    async def history(self, channel: str, thread: str, since: float) -> AsyncIterator[Payload]:
+    def history(self, channel: str, thread: str, since: float) -> AsyncIterator[Payload]:
         """A channel's messages or, given a thread, its replies."""
         method, parent = ("conversations.replies", {"ts": thread}) if thread else ("conversations.history", {})
-        cursor = None
-        while cursor != "":
-            page = await self._api.call(
-                method,
-                channel=channel,
-                oldest=f"{since:.6f}",
-                limit=999,
-                cursor=cursor,
-                include_all_metadata=True,
-                **parent,
-            )
-            for message in page["messages"]:
-                yield message
-            cursor = (page.get("response_metadata") or {}).get("next_cursor") or ""
+        return self._api.paged(
+            method, "messages", channel=channel, oldest=f"{since:.6f}", include_all_metadata=True, **parent
+        )
 
     async def edit(
         self,

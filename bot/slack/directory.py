@@ -65,19 +65,8 @@ class Directory:
 
     async def channels_of(self, person: str) -> dict[str, str]:
         """The names of the channels that a person is in, by id."""
-        channels: dict[str, str] = {}
-        cursor = None
-        while cursor != "":
-            page = await self._api.call(
-                "users.conversations",
-                user=person,
-                types="public_channel,private_channel",
-                limit=999,
-                cursor=cursor,
-            )
-            channels |= {channel["id"]: channel["name"] for channel in page["channels"]}
-            cursor = (page.get("response_metadata") or {}).get("next_cursor") or ""
-        return channels
+        found = self._api.paged("users.conversations", "channels", user=person, types="public_channel,private_channel")
+        return {channel["id"]: channel["name"] async for channel in found}
 
     async def _look_up(self, method: str, kind: str, id: str) -> Mapping[str, Any]:
         if time.monotonic() > self._expiry:

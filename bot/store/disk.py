@@ -35,7 +35,7 @@ async def durability(store: Store) -> Durability:
 
 
 async def rewrite_append_only_file(store: Store) -> bool:
-    """So that it no longer holds what was deleted. False if the server has one and would not rewrite it."""
+    """Drops deleted data from the file. False if the server has one and would not rewrite it."""
     with suppress(ResponseError):
         # One that is under way began before the deletion.
         if not (await _after_rewrite(store)).get("aof_enabled"):

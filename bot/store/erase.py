@@ -4,15 +4,15 @@ import asyncio
 import re
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from bot.shoot.codec import decode, encode
 from bot.shoot.errors import UserError
 from bot.shoot.model import Item, Shoot
 from bot.shoot.thumbs import Tally
 from bot.store import work
-from bot.store.change import Change, Stale
+from bot.store.change import Change, until_fresh
 from bot.store.keys import VOID, Key
 from bot.store.reactions import fingerprint
 from bot.store.restore import STAGE
@@ -28,7 +28,7 @@ async def erase_person(store: Store, person: str) -> bool:
     await store.redis.sadd(store.keys.erased, fingerprint(person))
 
     async def from_shoots() -> bool:
-        return any([await _forget(store, channel, person) for channel in await store.channels()])
+        return any([await until_fresh(partial(_forget, store, channel, person)) for channel in await store.channels()])
 
     return await _until_gone(store, person, from_shoots)
 
@@ -63,19 +63,17 @@ def _naming(id: str) -> re.Pattern[str]:
 
 
 async def _forget(store: Store, channel: str, person: str) -> bool:
-    while True:
-        change = await store.begin(channel)
-        after = change.channel
-        for shoot in change.channel.shoots.values():
-            await _forget_votes(store, change, shoot, person)
-            if (unnamed := _without_id(shoot, person)) != shoot:
-                after = after.with_shoot(unnamed)
-        if change.is_empty and after is change.channel:
-            return False
-        change.save(after)
-        with suppress(Stale):
-            await store.commit(change)
-            return True
+    change = await store.begin(channel)
+    after = change.channel
+    for shoot in change.channel.shoots.values():
+        await _forget_votes(store, change, shoot, person)
+        if (unnamed := _without_id(shoot, person)) != shoot:
+            after = after.with_shoot(unnamed)
+    if change.is_empty and after is change.channel:
+        return False
+    change.save(after)
+    await store.commit(change)
+    return True
 
 
 async def _forget_votes(store: Store, change: Change, shoot: Shoot, person: str) -> None:

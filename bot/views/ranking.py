@@ -12,6 +12,7 @@ from bot.views.item import flag, mean, peak, people
 from bot.views.lists import PAGE, heading
 
 MOST_ROWS = 20
+SEALED = "Blind votes are left out until the reveal."
 _POINT = "A point is one more thumb up in a hundred."
 
 
@@ -35,7 +36,7 @@ def caveats(shoot: Shoot, ranking: Ranking, first: str = "") -> View:
     return note(
         first,
         "Repeat votes by one person count less in the chances." if ranking.discounted else None,
-        "Blind votes are left out until the reveal." if shoot.sealed else None,
+        SEALED if shoot.sealed else None,
     )
 
 

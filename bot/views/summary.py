@@ -8,7 +8,7 @@ from bot.stats.decision import Verdict
 from bot.views.blocks import Line, Site, View, bold, note, text
 from bot.views.item import mean
 from bot.views.lists import PAGE, heading, row
-from bot.views.ranking import goal, place
+from bot.views.ranking import SEALED, goal, place
 
 LEADERS = 3
 _NAMED = 3
@@ -37,7 +37,7 @@ def summary(site: Site, digest: Digest) -> View:
         + note(
             f"{count(people, 'person', 'people')} voted {'since the last summary' if marks.at else 'so far'}.",
             f"{count(left_out, 'more rated item is', 'more rated items are')} left out here." if left_out > 0 else None,
-            "Blind votes are left out until the reveal." if shoot.sealed else None,
+            SEALED if shoot.sealed else None,
         )
     )
 
