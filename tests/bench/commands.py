@@ -22,6 +22,27 @@ COMMANDS = (
 )
 
 
+# These change the shoot's course, so they come last, and in an order that lets each succeed.
+TURNING_POINTS = (
+    *("code {n} X{r}", "move {n}.1 to {m}", "owner", "summary 9am", "board", "swap in 1 because {r}", "confirm"),
+    *("round blind", "open {n}", "open all", "reveal", "top 3", "close", "reopen", "start Next", "shoots", "resume 1"),
+)
+
+
+def spelling(command):
+    return f"`/rate {command.format(n=12, m=15, r='')}`".replace(" `", "`")
+
+
+async def turn_the_shoot(slack, items, by, timed):
+    message = await slack.post(f"Idea {random.random()}", by=by)
+    await timed("The message shortcut", slack.shortcut(message, by=by))
+    await timed("`/rate add`, until its form opens", slack.command("add", by=by))
+    await timed("The form, submitted", slack.submit({"names": f"Formed {random.random()}"}, by=by))
+    for command in TURNING_POINTS:
+        n, m = random.sample(range(1, items + 1), 2)
+        await timed(spelling(command), slack.command(command.format(n=n, m=m, r=random.random()), by=by))
+
+
 async def measure(items, votes, tries):
     times = {}
 
@@ -59,8 +80,7 @@ async def measure(items, votes, tries):
                         for what in ("A reaction, the first after a command", "A reaction"):
                             await timed(what, slack.react(random.choice(cards), by=f"v{random.randrange(10**6)}"))
                         numbers = {"n": random.randint(1, items), "m": random.randint(3, items), "r": random.random()}
-                        name = f"`/rate {command.format(n=12, m=15, r='')}`".replace(" `", "`")
-                        await timed(name, slack.command(command.format(**numbers), by=by))
+                        await timed(spelling(command), slack.command(command.format(**numbers), by=by))
                         if command.startswith(("drop", "void", "add")):
                             await slack.command("undo", by=by)
                     deck = await slack.command("next", by=by)
@@ -70,6 +90,8 @@ async def measure(items, votes, tries):
                         await asyncio.sleep(2)
                         await told("A mention, to its answer", slack.mention("1 up", by=by), by)
                         await timed("The Home tab, until shown", slack.open_home(by), lambda by=by: slack.home(by))
+                for attempt in range(5):
+                    await turn_the_shoot(slack, items, f"admin{attempt}", timed)
     return times, memory
 
 
