@@ -18,7 +18,7 @@ from bot.jobs.context import JobContext
 from bot.jobs.worker import working
 from bot.listeners.commands.dispatch import run_waiting
 from bot.listeners.slack import transports
-from bot.listeners.slack.routes import bolt_app
+from bot.listeners.slack.routes import Router
 from bot.listeners.slack.socket_mode import SocketMode
 from bot.services import Services
 from bot.settings import BadSetting, Settings
@@ -177,7 +177,7 @@ async def _serve_metrics(stack: AsyncExitStack, context: JobContext, host: str, 
 
 async def _listen(stack: AsyncExitStack, settings: Settings, context: JobContext) -> int:
     secret = settings.slack_signing_secret
-    bolt = bolt_app(context, secret.get_secret_value() if secret else "")
+    router = Router(context)
     await stack.enter_async_context(present(context.store, "web"))
     checks: dict[str, transports.Check] = {
         "redis": context.store.takes_writes,
@@ -186,13 +186,14 @@ async def _listen(stack: AsyncExitStack, settings: Settings, context: JobContext
     site = web.Application(client_max_size=limits.REQUEST_BYTES)
     site.router.add_get("/healthz", transports.health_handler(checks))
     if secret:
-        site.router.add_post("/slack/events", transports.http_handler(bolt))
+        handler = transports.http_handler(router, secret.get_secret_value())
+        site.router.add_post("/slack/events", handler)
     if settings.public_url:
         site.router.add_get("/charts/{path:.+}", transports.chart_handler(context.renderer))
     port = await _bind(stack, site, settings.host, settings.port, "PORT")
     if settings.slack_app_token:
         token = settings.slack_app_token.get_secret_value()
-        socket = SocketMode(bolt, context, token, settings.thumbwise_quiet_seconds)
+        socket = SocketMode(router, context, token, settings.thumbwise_quiet_seconds)
         await asked("SLACK_APP_TOKEN", socket.connect)
         await stack.enter_async_context(socket.kept_open())
         checks["socket"] = socket.is_connected

@@ -44,7 +44,7 @@ async def test_unsigned_stale_oversized_and_foreign_requests_count_nothing(slack
     assert await status_of(slack, body, headers={}) == 401
     assert await status_of(slack, body, secret="another") == 401
     assert await status_of(slack, body, age=600) == 401
-    assert await status_of(slack, body, headers={"x-slack-request-timestamp": "soon"}) == 400
+    assert await status_of(slack, body, headers={"x-slack-request-timestamp": "soon"}) == 401
     assert await status_of(slack, body + " " * limits.REQUEST_BYTES) == 413
     assert await status_of(slack, body.replace(slack.team_id, "T0THER")) == 403
     for broken in ("{", "[]", '{"event": 3, "authorizations": 3}'):
@@ -57,6 +57,7 @@ async def test_unsigned_stale_oversized_and_foreign_requests_count_nothing(slack
 
 async def test_slacks_url_check_and_unknown_events_are_answered(slack):
     assert await status_of(slack, json.dumps({"type": "url_verification", "challenge": "x"})) == 200
+    assert await status_of(slack, json.dumps({"ssl_check": "1"}), headers={}) == 200
     assert await slack.send_event({"type": "emoji_changed"}) == 200
 
 

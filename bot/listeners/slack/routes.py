@@ -1,4 +1,4 @@
-"""The Bolt app, and the one table of what Slack sends."""
+"""The one table of what Slack sends, and the Bolt app that serves it."""
 
 import logging
 import re
@@ -10,8 +10,8 @@ from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_bolt.authorization.async_authorize import AsyncAuthorize
-from slack_bolt.middleware.async_middleware import AsyncMiddleware
 from slack_bolt.request.async_request import AsyncBoltRequest
+from slack_bolt.request.internals import extract_team_id
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.listeners.commands.dispatch import Unconfirmed
@@ -20,13 +20,59 @@ from bot.listeners.slack.events import Events
 from bot.listeners.slack.forms import FORMS
 from bot.listeners.slack.interactions import Interactions
 from bot.services import Services
+from bot.slack.incoming import Json
 from bot.slack.manifest import SHORTCUT
 from bot.store.redis.connection import is_outage
 
 log = logging.getLogger(__name__)
+_REACTIONS = ("reaction_added", "reaction_removed")
+_DONE = BoltResponse(status=200)
+_FAILED = BoltResponse(status=500)
+_NOT_OURS = BoltResponse(status=403, headers={"x-slack-no-retry": "1"})
 
 
-def bolt_app(services: Services, signing_secret: str) -> AsyncApp:
+class Router:
+    """Takes what a transport knows to be from Slack."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._events = Events(services)
+        self._bolt = _bolt_app(services, self._events)
+
+    async def dispatch(self, body: dict[str, Any]) -> BoltResponse:
+        try:
+            return await self._route(body)
+        except Exception as error:
+            await _log_failure(error)
+            return _FAILED
+
+    async def _route(self, body: dict[str, Any]) -> BoltResponse:
+        kind = body.get("type")
+        if kind != "url_verification" and not self._is_ours(body):
+            return _NOT_OURS
+        if kind == "app_rate_limited":  # which Bolt routes to no listener
+            await self._on_rate_limited(body)
+            return _DONE
+        if body.get("event", {}).get("type") in _REACTIONS:  # Bolt would cost more than the vote
+            await self._events.on_reaction(body["event"])
+            return _DONE
+        # In this mode Bolt takes a body that is already verified and parsed.
+        return await self._bolt.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=body))
+
+    def _is_ours(self, body: dict[str, Any]) -> bool:
+        try:
+            return extract_team_id(body) == self._services.slack.me.team
+        except (AttributeError, LookupError, TypeError):
+            return False
+
+    async def _on_rate_limited(self, notice: Json) -> None:
+        """Slack sends one for each minute in which it drops events, so look when that is over."""
+        ends = float(notice.get("minute_rate_limited") or 0) + 60
+        wait = min(max(ends - time.time(), 0), 60)
+        await self._services.outbox.repair(delay=wait / self._services.slack.api.pace)
+
+
+def _bolt_app(services: Services, events: Events) -> AsyncApp:
     # Bolt gets no token, as it makes no calls. It warns that the one in the environment is unused.
     logging.getLogger("slack_bolt.AsyncApp").addFilter(
         lambda record: "will be unused" not in record.getMessage()
@@ -37,19 +83,15 @@ def bolt_app(services: Services, signing_secret: str) -> AsyncApp:
         # Without this, Bolt acknowledges an event before its listener runs, so a crash loses it.
         process_before_response=True,
         client=AsyncWebClient(base_url=client.base_url, session=client.session, retry_handlers=[]),
-        signing_secret=signing_secret,
-        request_verification_enabled=bool(signing_secret),  # without one there is no HTTP route
-        before_authorize=_Gate(services),
+        request_verification_enabled=False,  # the transports do that
         authorize=_Installed(services),
         # Bolt's filter would also drop the deletion of one of our cards, so listeners do their own.
         ignoring_self_events_enabled=False,
         attaching_function_token_enabled=False,
         attaching_conversation_kwargs_enabled=False,
     )
-    events = Events(services)
     echoes = Echoes(services)
     people = Interactions(services)
-    app.use(_Reactions(events))
     anything = re.compile("")
     routes: list[tuple[Callable[..., Any], Callable[..., Awaitable[None]]]] = [
         (app.event("message", matchers=[echoes.is_echo]), echoes.on_echo),
@@ -79,54 +121,9 @@ async def _ignore(ack: AsyncAck) -> None:
 
 
 async def _log_failure(error: Exception) -> None:
-    """Bolt then answers 500, or leaves the envelope unacknowledged."""
+    """Slack then gets a 500, or no acknowledgement of its envelope."""
     expected = is_outage(error) or isinstance(error, Unconfirmed)
     log.error("A listener failed: %s", type(error).__name__, exc_info=None if expected else error)
-
-
-class _Gate(AsyncMiddleware):
-    """Refuses other workspaces, and takes the one notice that Bolt routes to no listener."""
-
-    def __init__(self, services: Services) -> None:
-        self._services = services
-
-    async def async_process(
-        self,
-        *,
-        req: AsyncBoltRequest,
-        resp: BoltResponse,
-        next: Callable[[], Awaitable[BoltResponse]],
-    ) -> BoltResponse:
-        kind = req.body.get("type")
-        if kind != "url_verification" and req.context.team_id != self._services.slack.me.team:
-            return BoltResponse(status=403, body="", headers={"x-slack-no-retry": "1"})
-        if kind == "app_rate_limited":
-            # Slack sends one for each minute in which it drops events, so look when that is over.
-            ends = float(req.body.get("minute_rate_limited") or 0) + 60
-            wait = min(max(ends - time.time(), 0), 60)
-            await self._services.outbox.repair(delay=wait / self._services.slack.api.pace)
-            return BoltResponse(status=200, body="")
-        return await next()
-
-
-class _Reactions(AsyncMiddleware):
-    """The route of reactions. Bolt's way of calling a listener would cost more than the vote."""
-
-    def __init__(self, events: Events) -> None:
-        self._events = events
-
-    async def async_process(
-        self,
-        *,
-        req: AsyncBoltRequest,
-        resp: BoltResponse,
-        next: Callable[[], Awaitable[BoltResponse]],
-    ) -> BoltResponse:
-        event = req.body.get("event", {})
-        if event.get("type") not in ("reaction_added", "reaction_removed"):
-            return await next()
-        await self._events.on_reaction(event)
-        return BoltResponse(status=200, body="")
 
 
 class _Installed(AsyncAuthorize):

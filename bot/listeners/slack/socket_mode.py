@@ -1,4 +1,4 @@
-"""Keeps a Socket Mode connection open, and hands what it carries to the Bolt app.
+"""Keeps a Socket Mode connection open, and hands what it carries to the router.
 
 The SDK's client is not used. After a failed handshake it retries the same one-time URL for ever,
 and it takes a socket that answers pings for a working one.
@@ -12,9 +12,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import aiohttp
-from slack_bolt.async_app import AsyncApp
-from slack_bolt.request.async_request import AsyncBoltRequest
 
+from bot.listeners.slack.routes import Router
 from bot.services import Services
 from bot.slack.api import network
 from bot.slack.errors import SlackFailure, Throttled
@@ -30,8 +29,10 @@ _LONGEST_BACKOFF = 30
 class SocketMode:
     """One socket at a time, and two while one takes over from the other."""
 
-    def __init__(self, app: AsyncApp, services: Services, token: str, quiet_seconds: float) -> None:
-        self._app = app
+    def __init__(
+        self, router: Router, services: Services, token: str, quiet_seconds: float
+    ) -> None:
+        self._router = router
         self._api = services.slack.api
         self._outbox = services.outbox
         self._token = token
@@ -43,7 +44,7 @@ class SocketMode:
         url = await self._api.socket_url(self._token)
         with network("socket"):
             websocket = await self._api.session.ws_connect(url, heartbeat=_PING_SECONDS)
-        self._socket = _Socket(websocket, self._app)
+        self._socket = _Socket(websocket, self._router)
 
     async def is_connected(self) -> bool:
         return self._socket.is_open
@@ -93,10 +94,10 @@ class SocketMode:
 class _Socket:
     """Reads one connection until it is closed, and answers each envelope in a task of its own."""
 
-    def __init__(self, websocket: aiohttp.ClientWebSocketResponse, app: AsyncApp) -> None:
+    def __init__(self, websocket: aiohttp.ClientWebSocketResponse, router: Router) -> None:
         self.ending = asyncio.Event()  # it is closed, or Slack has said that it will be
         self._websocket = websocket
-        self._app = app
+        self._router = router
         self._heard = time.monotonic()
         self._answering: set[asyncio.Task[None]] = set()
         self._reading = asyncio.create_task(self._read())
@@ -141,8 +142,7 @@ class _Socket:
 
     async def _answer(self, envelope: Json) -> None:
         """An envelope whose listener failed is left unacknowledged, so Slack sends it again."""
-        request = AsyncBoltRequest(mode="socket_mode", body=envelope["payload"])
-        response = await self._app.async_dispatch(request)
+        response = await self._router.dispatch(envelope["payload"])
         if response.status != 200:
             return
         acknowledgement = {"envelope_id": envelope["envelope_id"]}

@@ -3,27 +3,38 @@
 from collections.abc import Awaitable, Callable, Mapping
 
 from aiohttp import web
-from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
-from slack_bolt.async_app import AsyncApp
+from slack_bolt.adapter.aiohttp import to_aiohttp_response
+from slack_bolt.request.internals import parse_body
+from slack_sdk.signature import SignatureVerifier
 
 from bot.charts.renderer import ChartRenderer
+from bot.listeners.slack.routes import Router
 
 Check = Callable[[], Awaitable[bool]]
 Handler = Callable[[web.Request], Awaitable[web.Response]]
 
-_MALFORMED = (ValueError, AttributeError, TypeError, LookupError, RecursionError)
+_MALFORMED = (ValueError, AttributeError, LookupError, RecursionError)
 
 
-def http_handler(app: AsyncApp) -> Handler:
+def http_handler(router: Router, signing_secret: str) -> Handler:
+    verifier = SignatureVerifier(signing_secret)
+
     async def handle(request: web.Request) -> web.Response:
         try:
-            bolt_request = await to_bolt_request(request)
-            int(request.headers.get("x-slack-request-timestamp", 0))
-        except _MALFORMED:  # Bolt parses before it verifies
+            text = await request.text()
+            body = parse_body(text, request.content_type)
+            if body.get("ssl_check"):  # Slack tries our certificate, and need not sign that
+                return web.Response()
+        except _MALFORMED:
             raise web.HTTPBadRequest from None
-        response = await app.async_dispatch(bolt_request)
-        is_bare_ack = response.status == 200 and not response.body
-        return web.Response() if is_bare_ack else await to_aiohttp_response(response)
+        timestamp = request.headers.get("x-slack-request-timestamp")
+        signature = request.headers.get("x-slack-signature")
+        if not verifier.is_valid(text, timestamp, signature):
+            raise web.HTTPUnauthorized
+        response = await router.dispatch(body)
+        if response.body:
+            return await to_aiohttp_response(response)
+        return web.Response(status=response.status, headers=response.first_headers())
 
     return handle
 
