@@ -6,9 +6,8 @@ from cachetools import LRUCache
 
 from bot.shoot.model import Channel, Shoot
 from bot.store import expiring
-from bot.store.docs import REVISION, Loaded, message_field
+from bot.store.docs import REVISION, Loaded
 from bot.store.keys import Keys
-from bot.store.redis.batcher import Batcher
 from bot.store.redis.client import Client
 from bot.store.redis.connection import Script
 
@@ -21,7 +20,7 @@ _WHOLE = 0  # in place of a shoot's number
 
 
 class ChannelCache:
-    """Only `for_message` can give what is out of date, and its revision then says so."""
+    """Only `as_last_read` can give what is out of date."""
 
     def __init__(self, redis: Client, keys: Keys) -> None:
         self._redis = redis
@@ -29,7 +28,6 @@ class ChannelCache:
         self._kept: LRUCache[tuple[str, int], Loaded] = LRUCache(CAPACITY, _weight)
         self._loading = asyncio.Lock()
         self._script = Script(redis, "excerpt")
-        self._excerpts = Batcher(self._read_excerpts)
 
     async def whole(self, id: str) -> Loaded:
         return await self._load(id, _WHOLE)
@@ -39,31 +37,23 @@ class ChannelCache:
         part = _WHOLE if (id, _WHOLE) in self._kept else number
         return (await self._load(id, part)).channel.shoots.get(number)
 
-    async def for_message(self, id: str, ts: str) -> Loaded:
-        """A channel that may lack everything but the item that has a message, and its shoot."""
-        if kept := self._kept.get((id, _WHOLE)):
-            return kept
-        field = message_field(ts)
-        excerpt = Loaded(Channel(id)).patched(await self._excerpts.ask((id, field)))
-        is_only_an_upload = field in excerpt.raw and not excerpt.channel.ballot_at(ts)
-        if is_only_an_upload:  # its shots may be those of any number of items
-            return await self.whole(id)
-        return excerpt
+    def as_last_read(self, id: str) -> Loaded | None:
+        """A whole channel, if it is in memory. Its revision says whether it is out of date."""
+        return self._kept.get((id, _WHOLE))
 
     async def current_shoots(self, ids: list[str]) -> list[Shoot]:
         """Of those channels that have one, and without their items."""
         if not ids:  # a script with no key has no node on a cluster
             return []
-        excerpts = await self._read_excerpts([(id, _CURRENT) for id in ids])
+        excerpts = await self._read_excerpts(ids, _CURRENT)
         shoots: list[Shoot] = []
         for id, docs in zip(ids, excerpts, strict=True):
             shoots += Loaded(Channel(id)).patched(docs).channel.shoots.values()
         return shoots
 
-    async def _read_excerpts(self, batch: list[tuple[str, str]]) -> list[dict[str, str]]:
+    async def _read_excerpts(self, ids: list[str], subject: str) -> list[dict[str, str]]:
         """excerpt.lua explains the subjects."""
-        keys = [self._keys.docs(id) for id, _ in batch]
-        found = await self._script(keys, *(subject for _, subject in batch))
+        found = await self._script([self._keys.docs(id) for id in ids], subject)
         return [dict(zip(flat[::2], flat[1::2], strict=True)) for flat in found]
 
     async def _load(self, id: str, part: int) -> Loaded:
@@ -78,7 +68,8 @@ class ChannelCache:
             if part == _WHOLE:
                 loaded = await self._caught_up(loaded, revision)
             else:
-                loaded = loaded.refreshed(await self._excerpts.ask((id, str(part))))
+                (docs,) = await self._read_excerpts([id], str(part))
+                loaded = loaded.refreshed(docs)
             self._kept[id, part] = loaded
         return loaded
 

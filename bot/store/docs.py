@@ -38,16 +38,21 @@ class Loaded:
         return base.patched({name: doc for name, doc in raw.items() if base.raw.get(name) != doc})
 
     def patched(self, docs: Mapping[str, str]) -> "Loaded":
-        """Given the documents that have changed. The key's channel id beats those inside them."""
+        """Given the documents that have changed."""
         raw = {**self.raw, **docs}
         id = self.channel.id
         shoots = dict(self.channel.shoots)
         for number, items in sorted(_items_by_shoot(docs).items()):
             kept = shoots[number].items if number in shoots else {}
             in_order = {**kept, **dict(sorted(items.items()))}
-            shoots[number] = replace(decode(Shoot, raw[str(number)]), channel=id, items=in_order)
+            shoots[number] = decode_shoot(id, raw[str(number)], in_order)
         channel = decode(Channel, raw[CHANNEL]) if CHANNEL in raw else self.channel
         return Loaded(replace(channel, id=id, shoots=shoots), raw)
+
+
+def decode_shoot(channel: str, doc: str, items: Mapping[int, Item]) -> Shoot:
+    """The key's channel id beats the one inside a document."""
+    return replace(decode(Shoot, doc), channel=channel, items=items)
 
 
 def _items_by_shoot(docs: Mapping[str, str]) -> dict[int, dict[int, Item]]:

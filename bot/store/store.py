@@ -11,10 +11,11 @@ from bot.shoot.model import Channel, Shoot
 from bot.shoot.undo import UndoEntry
 from bot.store import expiring
 from bot.store.cache import ChannelCache
-from bot.store.change import Change, Repeat, Stale
+from bot.store.change import Change, Repeat, Stale, until_fresh
 from bot.store.expiring import ExpiringKey
 from bot.store.keys import FORMAT, SHOOT_KEYS, Key, Keys
 from bot.store.maintenance import upgrade
+from bot.store.messages import MessageFinder, Role
 from bot.store.outbox import jobs
 from bot.store.redis.client import Client
 from bot.store.redis.committer import Committer
@@ -55,6 +56,7 @@ class Store:
         self.keys = Keys(team)
         self._committer = Committer(redis)
         self._cache = ChannelCache(redis, self.keys)
+        self._messages = MessageFinder(redis, self.keys)
 
     # The server
 
@@ -159,22 +161,32 @@ class Store:
             raise Repeat
         return outcome
 
-    async def update(self, channel: str, decide: Callable[[Change], T], *, message: str = "") -> T:
-        """Commits what `decide` gathers, deciding again if the channel changed meanwhile.
+    async def update(self, channel: str, decide: Callable[[Change], T]) -> T:
+        """Commits what `decide` gathers, deciding again if the channel changed meanwhile."""
 
-        Given a message, `decide` may see only the item that has it, and must not save the channel.
-        """
-        if message:
-            loaded = await self._cache.for_message(channel, message)
-        else:
-            loaded = await self._cache.whole(channel)
-        while True:
-            change = Change(self.keys, loaded.channel, loaded.revision)
+        async def attempt() -> T:
+            change = await self.begin(channel)
             result = decide(change)
+            await self.commit(change)
+            return result
+
+        return await until_fresh(attempt)
+
+    async def update_at(self, channel: str, ts: str, decide: Callable[[Change, Role], T]) -> T:
+        """As `update`, for a change that goes by one message's role and saves no channel."""
+        if found := await self._role(channel, ts):
+            role, revision = found
+            change = Change(self.keys, Channel(channel), revision)
+            result = decide(change, role)
             with suppress(Stale):
                 await self.commit(change)
                 return result
-            loaded = await self._cache.whole(channel)
+        return await self.update(channel, lambda new: decide(new, Role.within(new.channel, ts)))
+
+    async def _role(self, channel: str, ts: str) -> tuple[Role, str] | None:
+        if kept := self._cache.as_last_read(channel):
+            return Role.within(kept.channel, ts), kept.revision
+        return await self._messages.find(channel, ts)
 
     async def enqueue(self, job: jobs.Job, delay: float = 0, once: str = "") -> None:
         """With a name in `once`, it is not enqueued again under that name."""

@@ -50,6 +50,14 @@ async def test_a_vote_follows_a_shot_that_was_moved(store, cold):
     assert await old_counts(store) == [(0, 0), (1, 0)]
 
 
+async def test_a_vote_sees_that_another_process_has_closed_its_shoot(store, cold):
+    await react(cold, card(9), BO)
+    closed = replace(await store.shoot(CHANNEL, 2), closings=((0, None),))
+    await store.update(CHANNEL, lambda change: change.save(change.channel.with_shoot(closed)))
+    await react(cold, card(9), ANA)
+    assert await counts(store) == [(1, 0)]
+
+
 async def test_a_thumb_on_an_album_gets_its_warning(store, cold):
     def in_album(ref):
         photo = replace(ref.ballot.photo, source="77.000000")

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.shoot.model import AnyBallotRef
@@ -10,6 +11,7 @@ from bot.shoot.thumbs import Reaction, Snapshot, direction
 from bot.store import expiring
 from bot.store.change import Change, Repeat, until_fresh
 from bot.store.keys import fingerprint
+from bot.store.messages import Role
 from bot.store.outbox import jobs
 from bot.store.redis import steps
 from bot.store.store import Store
@@ -26,26 +28,24 @@ class _Warning(NamedTuple):
 
 
 async def record(store: Store, reaction: Reaction) -> None:
-    def decide(change: Change) -> _Warning | None:
-        return _count(change, reaction)
-
     with suppress(Repeat):
-        warning = await store.update(reaction.channel, decide, message=reaction.message)
+        count = partial(_count, reaction)
+        warning = await store.update_at(reaction.channel, reaction.message, count)
         if warning and reaction.on:
             await store.enqueue(warning.job, once=warning.name)
 
 
-def _count(change: Change, reaction: Reaction) -> _Warning | None:
+def _count(reaction: Reaction, change: Change, role: Role) -> _Warning | None:
     channel, ts, person = reaction.channel, reaction.message, reaction.person
-    ref = change.channel.ballot_at(ts)
+    ref = role.ref
     change.unless_ignored(person, reaction.at)
     if not reaction.on:
         _unless_nothing_to_remove(change, ref, person)
     if ref:
         return _count_on_ballot(change, reaction, ref)
-    if change.channel.shots_from(ts):
+    if role.is_album:
         return _Warning(jobs.WarnVoter(channel, person, ts, "album"), f"album:{ts}:{person}")
-    if change.channel.shoots:
+    if role.has_shoots:
         # It may be a ballot that we have yet to record: a card just posted, or a late photo.
         change.add_member(expiring.EARLY_THUMBS.at(channel, ts), reaction)
     return None
