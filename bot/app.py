@@ -53,6 +53,9 @@ __all__ = [
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+# New objects, then collections of each generation. A burst's objects mostly go by themselves.
+_COLLECT_AFTER = (20_000, 1, 1_000)
+_FULL_COLLECTION_SECONDS = 60
 _NETWORK_REMEDIES = {
     UNTRUSTED_CERTIFICATE: (
         "Slack's certificate can't be verified. With python.org's Python on macOS, run Install "
@@ -153,12 +156,24 @@ async def running(
 async def serve(settings: Settings, *, listen: bool = True, work: bool = True) -> None:
     async with running(settings, listen=listen, work=work) as bot:
         log.info("Thumbwise is ready%s", f" on {settings.host}:{bot.port}" if listen else "")
-        # The libraries' objects stay for good, and a burst of requests makes many that soon go
-        # by themselves.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        collecting = asyncio.create_task(_collect_garbage())
         await until_stopped()
+        collecting.cancel()
         log.info("Draining")
+
+
+async def _collect_garbage() -> None:
+    """A full collection walks the whole cache, and stops everything for up to 0.1 s.
+
+    Python would start one just when a large command has made many objects, so it goes by the clock.
+    """
+    gc.freeze()  # the libraries' objects stay for good
+    gc.set_threshold(*_COLLECT_AFTER)
+    while True:
+        await asyncio.sleep(_FULL_COLLECTION_SECONDS)
+        _, _, collections_since = gc.get_count()
+        if collections_since:
+            gc.collect()
 
 
 async def until_stopped() -> None:

@@ -13,6 +13,7 @@ from bot.shoot.commands.sheets import Export
 from bot.shoot.model import Item, Shoot
 from bot.shoot.results.handover import Handover
 from bot.shoot.results.selects import Selects
+from bot.shoot.results.standings import Standing, Standings
 from bot.shoot.thumbs import Observation
 from bot.store.votes.results import Results
 
@@ -73,26 +74,29 @@ def _votes_table(results: Results, shoot: Shoot, names: Mapping[str, str]) -> Ta
     return tables.votes_table(shoot, observations, names)
 
 
-async def _results_table(results: Results, shoot: Shoot, k: int, *, brief: bool = False) -> Table:
-    standings = await results.standings(shoot)
-    ranking = await asyncio.to_thread(standings.rank, k)
-    rows = sorted(ranking.everything, key=lambda standing: standing.item.number)
+async def _results_table(results: Results, shoot: Shoot, k: int, *, brief: bool) -> Table:
+    rows = await _by_number(await results.standings(shoot), k)
     if brief:
         return tables.items_table(rows)
     return tables.full_table(shoot, rows, await results.shots_of(shoot, shoot.live))
 
 
-async def _handover(results: Results, shoot: Shoot) -> Handover:
-    return await asyncio.to_thread(Handover.of, await results.standings(shoot))
+async def _by_number(standings: Standings, k: int) -> list[Standing]:
+    ranking = await asyncio.to_thread(standings.rank, k)
+    return sorted(ranking.everything, key=lambda standing: standing.item.number)
 
 
 async def _workbook(results: Results, shoot: Shoot, k: int, fetch: FetchThumbnails) -> ExportFile:
-    handover = await _handover(results, shoot)
+    """Both worksheets are of one reading of the votes."""
+    standings = await results.standings(shoot)
+    handover = await asyncio.to_thread(Handover.of, standings)
     items = [standing.item for standing in handover.picks + handover.tied]
-    photos = await covers.fetched([(item, THUMBNAIL_ROOM) for item in items], fetch)
-    shots = await results.shots_of(shoot, items)
+    photos, shots = await asyncio.gather(
+        covers.fetched([(item, THUMBNAIL_ROOM) for item in items], fetch),
+        results.shots_of(shoot, shoot.live),
+    )
     shortlist = handover_tables.shortlist_table(handover, shots, photos)
-    everything = await _results_table(results, shoot, k)
+    everything = tables.full_table(shoot, await _by_number(standings, k), shots)
     data = await asyncio.to_thread(to_xlsx, [shortlist, everything])
     return ExportFile(data, covers.notes(items, photos))
 
@@ -100,7 +104,7 @@ async def _workbook(results: Results, shoot: Shoot, k: int, fetch: FetchThumbnai
 async def _pdf(
     results: Results, shoot: Shoot, export: Export, fetch: FetchThumbnails
 ) -> ExportFile:
-    handover = await _handover(results, shoot)
+    handover = await asyncio.to_thread(Handover.of, await results.standings(shoot))
     pdf.check(handover)
     wanted = pdf.photos_wanted(handover)
     photos = await covers.fetched(wanted, fetch)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bot.shoot.ballots import Shot
 from bot.shoot.choices import ChoiceCounts
@@ -20,12 +20,8 @@ class ShotResult:
     down: int = 0
 
     @property
-    def belief(self) -> Belief:
-        return Belief().after(self.up, self.down)
-
-    @property
     def mean(self) -> float:
-        return round(self.belief.mean, 12)  # so that 2/6 ties with 1/3
+        return _mean(self.up, self.down)
 
     @property
     def is_judged(self) -> bool:
@@ -35,6 +31,11 @@ class ShotResult:
     def is_rejected(self) -> bool:
         """By most of those who judged it."""
         return self.down > self.up
+
+
+@lru_cache(maxsize=4096)
+def _mean(up: int, down: int) -> float:
+    return round(Belief().after(up, down).mean, 12)  # so that 2/6 ties with 1/3
 
 
 class SelectState(Enum):
