@@ -67,10 +67,11 @@ async def publish_home(context: JobContext, job: jobs.PublishHome, _: Lease) -> 
     names = await context.slack.directory.channels_of(job.person)
     theirs = [id for id in await context.store.channels() if id in names]
     current = await context.store.current_shoots(theirs)
-    newest_first = sorted(current, key=lambda shoot: -shoot.started)
     rows = []
-    for listed in newest_first[: guide.HOME_SHOOTS]:
-        shoot = await context.store.shoot(*listed.address) or listed
+    for address in current[: guide.HOME_SHOOTS]:
+        shoot = await context.store.shoot(*address)
+        if not shoot:  # it was erased meanwhile
+            continue
         left = []
         if not shoot.is_closed(time.time()):
             left = todo(shoot, await context.results.judged(shoot, job.person))

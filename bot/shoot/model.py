@@ -100,7 +100,7 @@ class Item:
 
     @property
     def shots(self) -> list[Shot]:
-        return [shot for shot in self.all_shots if not shot.void]
+        return [shot for shot in self.ballots if isinstance(shot, Shot) and not shot.void]
 
     @cached_property
     def viewable_shots(self) -> list[Shot]:
@@ -153,9 +153,9 @@ class Item:
 
     def card(self, round: int) -> Card:
         """Its card in a round. One that was never opened can hold typed votes all the same."""
-        for card in self.cards:
-            if card.round == round:
-                return card
+        for ballot in self.ballots:
+            if ballot.round == round and isinstance(ballot, Card):
+                return ballot
         return Card(str(BallotKey(round, "card", self.number)), round, "deleted")
 
     def with_ballot(self, ballot: Ballot) -> "Item":

@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from yarl import URL
 
 from bot.slack.api import Api, network
-from bot.slack.errors import Revoked, SlackFailure, Throttled, Unavailable
+from bot.slack.errors import Gone, Revoked, SlackFailure, Throttled, Unavailable
 
 MOST_BYTES = 5 * 2**20
 _AT_ONCE = 6
@@ -77,17 +77,20 @@ class Thumbnails:
         return dict(zip(urls, thumbnails, strict=True))
 
     async def _fetch_one(self, id: str, url: str) -> bytes | None:
-        if cached := self._cache.get(id):
-            return cached
+        cached = self._cache.get(id)
+        if cached is not None:
+            return cached or None
         try:
             async with self._slots:
                 data = await self._find_and_download(id, url)
         except (Throttled, Revoked):
             raise
+        except Gone:  # which is kept too, as Slack allows few look-ups
+            data = b""
         except (SlackFailure, _StaleUrl):
             return None
         self._cache[id] = data
-        return data
+        return data or None
 
     async def _find_and_download(self, id: str, known_url: str) -> bytes:
         try:

@@ -15,7 +15,6 @@ from bot.store.redis.connection import Script
 CAPACITY = 8_000_000
 _FEWEST_KEPT = 4  # channels, however large
 _MOST_REVISIONS_FOLLOWED = 4
-_CURRENT = "current"
 _WHOLE = 0  # in place of a shoot's number
 
 
@@ -27,7 +26,7 @@ class ChannelCache:
         self._keys = keys
         self._kept: LRUCache[tuple[str, int], Loaded] = LRUCache(CAPACITY, _weight)
         self._loading = asyncio.Lock()
-        self._script = Script(redis, "excerpt")
+        self._excerpt = Script(redis, "excerpt")
 
     async def whole(self, id: str) -> Loaded:
         return await self._load(id, _WHOLE)
@@ -41,21 +40,6 @@ class ChannelCache:
         """A whole channel, if it is in memory. Its revision says whether it is out of date."""
         return self._kept.get((id, _WHOLE))
 
-    async def current_shoots(self, ids: list[str]) -> list[Shoot]:
-        """Of those channels that have one, and without their items."""
-        if not ids:  # a script with no key has no node on a cluster
-            return []
-        excerpts = await self._read_excerpts(ids, _CURRENT)
-        shoots: list[Shoot] = []
-        for id, docs in zip(ids, excerpts, strict=True):
-            shoots += Loaded(Channel(id)).patched(docs).channel.shoots.values()
-        return shoots
-
-    async def _read_excerpts(self, ids: list[str], subject: str) -> list[dict[str, str]]:
-        """excerpt.lua explains the subjects."""
-        found = await self._script([self._keys.docs(id) for id in ids], subject)
-        return [dict(zip(flat[::2], flat[1::2], strict=True)) for flat in found]
-
     async def _load(self, id: str, part: int) -> Loaded:
         revision = await self._redis.hget(self._keys.docs(id), REVISION) or ""
         loaded = self._last_read(id, part)
@@ -68,8 +52,8 @@ class ChannelCache:
             if part == _WHOLE:
                 loaded = await self._caught_up(loaded, revision)
             else:
-                (docs,) = await self._read_excerpts([id], str(part))
-                loaded = loaded.refreshed(docs)
+                flat = await self._excerpt([self._keys.docs(id)], part)
+                loaded = loaded.refreshed(dict(zip(flat[::2], flat[1::2], strict=True)))
             self._kept[id, part] = loaded
         return loaded
 

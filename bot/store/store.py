@@ -19,7 +19,7 @@ from bot.store.messages import MessageFinder, Role
 from bot.store.outbox import jobs
 from bot.store.redis.client import Client
 from bot.store.redis.committer import Committer
-from bot.store.redis.connection import StoreError, UnfitStore
+from bot.store.redis.connection import Script, StoreError, UnfitStore
 from bot.store.redis.steps import Outcome
 
 T = TypeVar("T")
@@ -57,6 +57,7 @@ class Store:
         self._committer = Committer(redis)
         self._cache = ChannelCache(redis, self.keys)
         self._messages = MessageFinder(redis, self.keys)
+        self._current = Script(redis, "current")
 
     # The server
 
@@ -117,9 +118,17 @@ class Store:
     async def shoot(self, channel: str, number: int) -> Shoot | None:
         return await self._cache.shoot(channel, number)
 
-    async def current_shoots(self, channels: list[str]) -> list[Shoot]:
-        """Without their items."""
-        return await self._cache.current_shoots(channels)
+    async def current_shoots(self, channels: list[str]) -> list[tuple[str, int]]:
+        """The addresses of those that the channels have, newest first."""
+        if not channels:  # a script with no key has no node on a cluster
+            return []
+        found = await self._current([self.keys.docs(id) for id in channels])
+        started = {
+            (id, number): float(at)
+            for id, (number, at) in zip(channels, found, strict=True)
+            if number
+        }
+        return sorted(started, key=started.__getitem__, reverse=True)
 
     async def shown(self, shoot: Shoot, name: str, kind: type[T]) -> T | None:
         """What Change.record_shown recorded."""

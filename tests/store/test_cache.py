@@ -79,8 +79,7 @@ async def test_a_shoot_read_alone_is_current(store, cold):
     await amend_shot(store, lambda ref: ref.with_ballot(replace(ref.ballot, void=True)))
     assert await cold.shoot(CHANNEL, 1) == await store.shoot(CHANNEL, 1)
     assert await cold.shoot(CHANNEL, 3) is None
-    (current,) = await cold.current_shoots(["C0000000009", CHANNEL])
-    assert current == replace(await store.shoot(CHANNEL, 2), items={})
+    assert await cold.current_shoots(["C0000000009", CHANNEL]) == [(CHANNEL, 2)]
 
 
 async def test_a_channel_larger_than_the_cache_is_kept(store, cold, monkeypatch):
