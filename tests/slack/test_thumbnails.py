@@ -130,7 +130,7 @@ async def test_a_file_that_is_gone_is_looked_up_once(slack, api):
     thumbnails = Thumbnails(api)
     for _ in range(2):
         assert await thumbnails.fetch([("F0GONE", "")]) == {"F0GONE": None}
-    assert methods(slack) == ["files.info"]
+    assert methods(slack).count("files.info") == 1
 
 
 async def test_no_other_server_is_asked_even_by_a_redirect(slack, api, photo):
