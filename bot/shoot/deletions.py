@@ -1,9 +1,9 @@
-"""What becomes of a ballot when its message or its photo goes from Slack."""
+"""What becomes of a ballot or an item when its message or its photo goes from Slack."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.shoot.ballots import Ballot, Shot
+from bot.shoot.ballots import Ballot, Photo, Shot
 from bot.shoot.model import AnyBallotRef, Channel
 
 # No retention policy takes a message sooner.
@@ -12,11 +12,13 @@ TOO_YOUNG_TO_EXPIRE = 24 * 3600
 
 def deleted(channel: Channel, ts: str, at: float) -> Channel:
     """A card keeps its votes. The shots that the message was or held are void, unless closed."""
+    channel = _without_photos(channel, lambda photo: photo.source == ts)
     return _without(channel, _held_by(channel, ts), at)
 
 
 def files_deleted(channel: Channel, ts: str, files: set[str], at: float) -> Channel:
     """After some of an upload's photos were deleted."""
+    channel = _without_photos(channel, lambda photo: photo.file in files)
     shots = channel.shots_from(ts)
     gone = [ref for ref in shots if ref.ballot.photo.file in files]
     return _without(channel, gone, at)
@@ -29,6 +31,16 @@ def missing(channel: Channel, ts: str, now: float) -> Channel:
     ref = channel.ballot_at(ts)
     if ref and ref.ballot.ts == ts:
         return _with_ballot(channel, ref, replace(ref.ballot, state="expired"))
+    return channel
+
+
+def _without_photos(channel: Channel, is_gone: Callable[[Photo], bool]) -> Channel:
+    """An item stays when the photo that it was added with goes."""
+    for shoot in channel.shoots.values():
+        bereft = [item for item in shoot.items.values() if item.photo and is_gone(item.photo)]
+        if bereft:
+            bare = (replace(item, photo=None) for item in bereft)
+            channel = channel.with_shoot(shoot.with_items(bare))
     return channel
 
 
