@@ -9,8 +9,9 @@ from bot.jobs.context import JobContext, RunLater
 from bot.shoot import choosing, rounds
 from bot.shoot.choices import Choice, ChoiceCounts, ChoiceKind
 from bot.shoot.codec import digest
+from bot.shoot.covers import cover_photo
 from bot.shoot.model import Shoot
-from bot.slack.errors import Gone
+from bot.slack.errors import Gone, SlackFailure
 from bot.store.change import Change
 from bot.store.keys import POLL_CHART
 from bot.store.outbox import jobs
@@ -29,6 +30,8 @@ class PostedChoice:
     announced: float = 0  # the closing whose result was posted
     result_ts: str = ""  # that post
     result: str = ""  # a digest of its words
+    sheet: str = ""  # the file that shows a poll's or a run-off's options side by side
+    sheet_of: str = ""  # a digest of those options
 
 
 async def refresh(context: JobContext, job: jobs.RefreshChoice, lease: Lease) -> None:
@@ -90,8 +93,10 @@ async def _show(
     posted = await _posted(context, shoot, choice)
     # Booked first, so that the edit has the picks that came while it waited for its turn.
     turn = await _turn_if_stale(context, job, shoot, posted, now) if choice.ts else None
+    if not choice.ts:
+        posted = await _with_sheet(context, shoot, choice, posted)
     (counts,) = await picks.counts(context.store, shoot, [choice])
-    view = views.choice_message(shoot, choice, counts, now)
+    view = views.choice_message(shoot, choice, counts, now, _sheet(shoot, choice, posted))
     message = payload(view)
     words = digest([message, await context.store.invalidations(job)])
     if not choice.ts:
@@ -107,6 +112,30 @@ async def _show(
     closes_at = choosing.closes_at(shoot, choice)
     if closes_at and closes_at <= now:
         await _announce(context, lease, shoot, choice, counts, closes_at)
+
+
+async def _with_sheet(
+    context: JobContext, shoot: Shoot, choice: Choice, posted: PostedChoice
+) -> PostedChoice:
+    """If Slack gives any trouble, the covers go instead, and at once."""
+    options = _pictured(shoot, choice)
+    name = f"{_post_name(shoot, choice, posted)}:{options}"
+    items = choosing.offered_items(shoot, choice)
+    with suppress(SlackFailure):
+        if draw := await contact_sheets.of_options(context, choice, items):
+            file = await images.uploaded(context, shoot.channel, name, draw, views.SIDE_BY_SIDE)
+            return replace(posted, sheet=file, sheet_of=options)
+    return posted
+
+
+def _sheet(shoot: Shoot, choice: Choice, posted: PostedChoice) -> str:
+    """It stands only while the options are as it shows them."""
+    return posted.sheet if posted.sheet_of == _pictured(shoot, choice) else ""
+
+
+def _pictured(shoot: Shoot, choice: Choice) -> str:
+    items = choosing.offered_items(shoot, choice)
+    return digest([(item.number, item.title, cover_photo(item)) for item in items])
 
 
 async def _announce(
@@ -142,8 +171,8 @@ async def _turn_if_stale(
     """Waits for a turn to edit, unless the message is current."""
     choice = shoot.choices[job.choice - 1]
     (counts,) = await picks.counts(context.store, shoot, [choice])
-    message = payload(views.choice_message(shoot, choice, counts, now))
-    if digest([message, await context.store.invalidations(job)]) == posted.words:
+    view = views.choice_message(shoot, choice, counts, now, _sheet(shoot, choice, posted))
+    if digest([payload(view), await context.store.invalidations(job)]) == posted.words:
         return None
     turn = await context.slack.api.book("chat.update")
     await context.slack.api.wait(turn)

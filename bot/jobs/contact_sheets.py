@@ -7,12 +7,14 @@ from typing import NamedTuple
 from bot.charts.contact_sheet import MOST_TILES, Tile, draw_contact_sheet
 from bot.jobs.context import JobContext
 from bot.shoot.ballots import Photo, Shot
+from bot.shoot.choices import Choice
 from bot.shoot.covers import cover_photo
 from bot.shoot.model import Item
 from bot.shoot.results.counts import Result
 from bot.shoot.results.shots import SelectState, ShotResults
 from bot.shoot.results.standings import Ranking, Standing
 from bot.views.ballots import shot_number
+from bot.views.choices import option_number
 from bot.views.item import liked
 
 _FRAME_LETTERS = 11
@@ -75,17 +77,33 @@ async def of_frames(context: JobContext, item: Item, shots: Sequence[Shot]) -> l
     return [sheet for sheet in sheets if sheet]
 
 
-async def _sheet(context: JobContext, subjects: Sequence[_Subject]) -> Draw | None:
-    photos = [subject.photo for subject in subjects if subject.photo]
-    if not photos:
+async def of_options(context: JobContext, choice: Choice, items: Sequence[Item]) -> Draw | None:
+    """None unless every one can be shown: a tile without its picture would lose the vote."""
+    subjects = [
+        _Subject(option_number(choice, item), item.title, "", False, cover_photo(item))
+        for item in items
+    ]
+    if not all(subject.photo for subject in subjects):
         return None
+    tiles = await _tiles(context, subjects)
+    return partial(draw_contact_sheet, tiles) if all(tile.thumbnail for tile in tiles) else None
+
+
+async def _sheet(context: JobContext, subjects: Sequence[_Subject]) -> Draw | None:
+    if not any(subject.photo for subject in subjects):
+        return None
+    return partial(draw_contact_sheet, await _tiles(context, subjects))
+
+
+async def _tiles(context: JobContext, subjects: Sequence[_Subject]) -> list[Tile]:
+    photos = [subject.photo for subject in subjects if subject.photo]
     thumbnails = await context.slack.thumbnails.fetch(
         [(each.file, each.thumbnail) for each in photos]
     )
     tiles = []
     for number, name, caption, picked, photo in subjects:
         tiles.append(Tile(number, name, caption, picked, thumbnails[photo.file] if photo else None))
-    return partial(draw_contact_sheet, tiles)
+    return tiles
 
 
 def _frame(shot: Shot) -> str:

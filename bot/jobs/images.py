@@ -25,7 +25,7 @@ async def send(
     try:
         blocks: View = []
         for index, draw in enumerate(drawings):
-            file = await _uploaded(context, lease.job.channel, f"{name}:{index}", draw, alt)
+            file = await uploaded(context, lease.job.channel, f"{name}:{index}", draw, alt)
             blocks += image(alt, file=file)
         return await post(blocks)
     except (NoUploads, BadImage):
@@ -50,7 +50,7 @@ async def post_with_photos(
         raise
 
 
-async def _uploaded(
+async def uploaded(
     context: JobContext, channel: str, name: str, draw: Callable[[], bytes], alt: str
 ) -> str:
     key = expiring.REPORT_IMAGE.at(channel, name)

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from slack_sdk.models.blocks import ButtonElement
+
 from bot.shoot import choosing
 from bot.shoot.ballots import Shot
 from bot.shoot.choices import Choice, ChoiceCounts, ChoiceKind, Picks
-from bot.shoot.commands.choices import AddOptions, CloseRunoff, PickOption
+from bot.shoot.commands.choices import AddOptions, CloseRunoff, PickOption, ShowOptions
 from bot.shoot.commands.deciding import Confirm, Top
 from bot.shoot.commands.sheets import PDF
 from bot.shoot.commands.shoots import Close
 from bot.shoot.commands.shots import ListShots, PostShots
-from bot.shoot.covers import cover
+from bot.shoot.covers import Cover, cover
 from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import chance, count, notation
 from bot.shoot.results.standings import Ranking
@@ -33,27 +35,61 @@ from bot.views.blocks import (
     text,
 )
 
+SIDE_BY_SIDE = "The options, side by side"
 _BAR_CELLS = 10
+_LABEL_LETTERS = 12
 _BUTTONS_A_ROW = 24
 _REMOVE_BUTTONS = 10
 
 
-def choice_message(shoot: Shoot, choice: Choice, counts: ChoiceCounts, now: float) -> View:
-    """A poll or a run-off: a bar and a button for each option."""
+def choice_message(
+    shoot: Shoot, choice: Choice, counts: ChoiceCounts, now: float, sheet: str
+) -> View:
+    """A poll or a run-off: a bar and a button for each option.
+
+    `sheet` is a file that shows the options side by side. Without one, each has its cover.
+    """
     is_closed = choosing.is_closed(shoot, choice, now)
     items = choosing.offered_items(shoot, choice)
     view = text([bold(_title(shoot, choice, len(items)))])
-    for item in items:
+    view += cover_image(Cover(SIDE_BY_SIDE, file=sheet) if sheet else None)
+    for item, pick in zip(items, _pick_buttons(shoot, choice, items), strict=True):
         row = _option_title(choice, item)
         if not counts.hidden:
             row += "\n" + _bar(counts.of_option(item.number)[0], counts.voters)
-        pick = button(shorten(item.title, 24), PickOption(choice.number, str(item.number)), shoot)
+        view += cover_image(None if sheet else cover(item))
         view += beside_button(row, None if is_closed else pick)
-        view += cover_image(cover(item))
     if is_closed:
         return view + text([bold(outcome(shoot, choice, counts, closed=True))])
     view += text(outcome(shoot, choice, counts, closed=False), _closing_line(shoot, choice))
-    return view + note(*_rules(shoot, choice)) + _controls(shoot, choice)
+    view += note(*_rules(shoot, choice))
+    larger = button("See them larger", ShowOptions(choice.number), shoot) if sheet else None
+    return view + buttons(larger, *_controls(shoot, choice))
+
+
+def options(shoot: Shoot, choice: Choice) -> View:
+    """Privately, each at full width and without its count."""
+    items = choosing.offered_items(shoot, choice)
+    view = text([bold(_title(shoot, choice, len(items)))])
+    for item, pick in zip(items, _pick_buttons(shoot, choice, items), strict=True):
+        view += cover_image(cover(item)) + beside_button(_option_title(choice, item), pick)
+    return view
+
+
+def option_number(choice: Choice, item: Item) -> str:
+    return str(item.number) if choice.kind is ChoiceKind.POLL else f"#{item.number}"
+
+
+def _pick_buttons(
+    shoot: Shoot, choice: Choice, items: Sequence[Item]
+) -> list[ButtonElement | None]:
+    """On a phone, a long label would leave no room for its row."""
+    names_fit = all(len(item.title) <= _LABEL_LETTERS for item in items)
+    found = []
+    for item in items:
+        label = item.title if names_fit else f"Choose {option_number(choice, item)}"
+        found.append(button(label, PickOption(choice.number, str(item.number)), shoot))
+    return found
 
 
 def outcome(shoot: Shoot, choice: Choice, counts: ChoiceCounts, *, closed: bool) -> str:
@@ -168,6 +204,9 @@ def picked(shoot: Shoot, choice: Choice, picks: Picks | None) -> View:
     labels = {option: _option_label(shoot, choice, option) for option in picks.picked}
     spare = choice.most - len(labels)
     more = f" You can pick {spare} more." if spare > 0 else ""
+    view = text(f"You picked {_joined(list(labels.values()))}.{more}")
+    if choice.most == 1:  # another pick replaces it, and Undo takes it back
+        return view
     removals = [
         button(
             f"Not {shorten(label, 24)}",
@@ -177,7 +216,7 @@ def picked(shoot: Shoot, choice: Choice, picks: Picks | None) -> View:
         )
         for option, label in list(labels.items())[-_REMOVE_BUTTONS:]
     ]
-    return text(f"You picked {_joined(list(labels.values()))}.{more}") + buttons(*removals)
+    return view + buttons(*removals)
 
 
 def _option_label(shoot: Shoot, choice: Choice, option: str) -> str:
@@ -218,11 +257,11 @@ def _rules(shoot: Shoot, choice: Choice) -> list[str]:
     return [how_many, "You can change your mind.", blind]
 
 
-def _controls(shoot: Shoot, choice: Choice) -> View:
+def _controls(shoot: Shoot, choice: Choice) -> list[ButtonElement | None]:
     if choice.kind is ChoiceKind.RUNOFF:
-        return buttons(button("Close the run-off", CloseRunoff(choice.number), shoot))
+        return [button("Close the run-off", CloseRunoff(choice.number), shoot)]
     add = button("Add an option", AddOptions(), shoot) if choice.anyone_adds else None
-    return buttons(add, button("Close the poll", Close(), shoot))
+    return [add, button("Close the poll", Close(), shoot)]
 
 
 def _joined(names: Sequence[str]) -> str:

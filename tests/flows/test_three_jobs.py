@@ -88,8 +88,8 @@ async def test_a_producer_gets_from_a_line_sheet_to_the_clients_pdf(slack):
         await slack.crowd(card, up=up, down=5 - up)
     await tap(slack, "Ranking", "Decide", "Pick 3", "Start a run-off")
     runoff = newest(slack, "Close the run-off")
-    for name in {"Lace Balconette", "Lace Slip", "Lace Camisole"}.intersection(runoff.buttons):
-        await slack.click(runoff, name, by="bo")
+    for label in {"Choose #1", "Choose #2", "Choose #4"}.intersection(runoff.buttons):
+        await slack.click(runoff, label, by="bo")
     await tap(slack, "Close the run-off", "Confirm", "PDF for the client")
     assert re.findall(r"✓ #(\d)", newest(slack, "PDF").shown) == ["1", "2", "4"]
     assert slack.direct("ana")[-1].files[0].data.startswith(b"%PDF")

@@ -19,6 +19,7 @@ from bot.shoot.commands.choices import (
     PickOption,
     ReopenRunoff,
     RestorePicks,
+    ShowOptions,
     StartPoll,
     StartRunoff,
     WithdrawChoice,
@@ -181,6 +182,11 @@ def _record(context: CommandContext, choice: Choice, old: Picks, new: Picks) -> 
 
 def _told(context: CommandContext, choice: Choice, own: Picks) -> View:
     return choices.picked(context.shoot, choice, own if own.is_answer else None)
+
+
+@handles(ShowOptions, for_polls=True)
+async def show_options(context: CommandContext, command: ShowOptions) -> View:
+    return choices.options(context.shoot, _choice(context, command.choice))
 
 
 @handles(RestorePicks, for_polls=True)

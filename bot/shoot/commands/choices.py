@@ -117,6 +117,13 @@ class PickOption(Command, tag="PickOption"):
 
 
 @dataclass(frozen=True)
+class ShowOptions(Command, tag="ShowOptions"):
+    """Shows one person each option's cover at full width."""
+
+    choice: int
+
+
+@dataclass(frozen=True)
 class RestorePicks(Command, tag="RestorePicks"):
     """Undoes a pick."""
 
