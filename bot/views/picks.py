@@ -1,17 +1,21 @@
 """The picks, a tie among them, and the shortlist."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from slack_sdk.models.blocks import ButtonElement
 
 from bot.shoot import limits
+from bot.shoot.commands.base import Command
 from bot.shoot.commands.choices import StartRunoff
-from bot.shoot.commands.deciding import Confirm, Pick
+from bot.shoot.commands.deciding import Confirm, OfferSwap, Pick, SwapItems
 from bot.shoot.commands.sheets import PDF, SELECTS, SHOTS, Export
 from bot.shoot.commands.voting import DealBallot
 from bot.shoot.covers import Cover, cover
-from bot.shoot.model import Shoot
+from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import chance, count
+from bot.shoot.results.splits import Split
 from bot.shoot.results.standings import Ranking, Standing
 from bot.shoot.text import shorten
 from bot.stats.decision import Verdict
@@ -25,6 +29,7 @@ from bot.views.blocks import (
     link,
     note,
     rows_with_covers,
+    styled,
     text,
 )
 from bot.views.item import flag, how_liked, tallied, unnamed
@@ -32,7 +37,10 @@ from bot.views.lists import PAGE, heading
 from bot.views.ranking import CUT, POINT, caveats, goal, named, points, swap_lines
 
 _COVERS_A_GROUP = 12
-_OUT_SHOWN = 5
+_LEFT_OUT_SHOWN = 5  # of each verdict
+_USUAL_TARGETS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20)
+_SWAP_BUTTONS = 24
+_BELOW_THE_PICKS = {"= ": "Tied for a place", "– ": "Left out for now"}
 _SETTLEMENTS = {
     "run-off": "A run-off filled the last places.",
     "owner's choice": "The last places were tied, and an owner chose.",
@@ -40,37 +48,61 @@ _SETTLEMENTS = {
 }
 
 
-def picks(links: Links, shoot: Shoot, ranking: Ranking) -> View:
+def picks(links: Links, shoot: Shoot, ranking: Ranking, of_picks: Sequence[Split]) -> View:
     chosen = {standing.item.number for standing in ranking.chosen}
     competing = len(ranking.contenders)
     view = text(heading(shoot, f"Picking {min(ranking.k, competing)} of {competing:,}"))
     view += note(f"Each with its chance of {goal(ranking)}. ✓ marks the picks if you stop now.")
-    # What is picked or undecided gets the room first.
+    view += _by_verdict(links, shoot, ranking)
+    cut = [standing for standing in ranking.cut if standing.item.number not in chosen]
+    view += text(
+        named(links, shoot, CUT, cut),
+        *swap_lines(links, shoot, shoot.swaps),
+        *_objections(links, shoot, of_picks),
+    )
+    view += _if_stopping_now(shoot, ranking, chosen)
+    cost = f"Stopping now is expected to cost {points(ranking.cost)} a pick. {POINT}"
+    return view + caveats(shoot, ranking, cost)
+
+
+def _by_verdict(links: Links, shoot: Shoot, ranking: Ranking) -> View:
+    """What is picked or undecided gets the room first."""
+    chosen = {standing.item.number for standing in ranking.chosen}
     tied = {standing.item.number for standing in ranking.tied}
     marks = dict.fromkeys(tied, "= ") | dict.fromkeys(chosen, "✓ ")
     others = [standing for standing in ranking.contenders if standing.item.number not in chosen]
     listed = ranking.chosen + others
-    out = [each for each in others if each.verdict is Verdict.OUT and each.item.number not in tied]
-    far_out = {standing.item.number for standing in out[_OUT_SHOWN:]}
-    fits = {standing.item.number for standing in listed[:PAGE]} - far_out
+    fits = {standing.item.number for standing in listed[:PAGE]}
+    view: View = []
     for verdict in Verdict:
         group = [standing for standing in listed if standing.verdict is verdict]
-        shown = [standing for standing in group if standing.item.number in fits]
+        left_out = [each.item.number for each in group if each.item.number not in marks]
+        room = fits.difference(left_out[_LEFT_OUT_SHOWN:])
+        shown = [standing for standing in group if standing.item.number in room]
         rows: list[tuple[Line, Cover | None]] = [
             ([bold(f"{verdict.value.capitalize()} ({len(group):,})")], None)
         ]
-        for standing in shown:
-            line = _picked(links, shoot, standing, marks.get(standing.item.number, "– "))
-            rows.append((line, None if verdict is Verdict.OUT else cover(standing.item)))
+        for mark, marked in groupby(shown, lambda each: marks.get(each.item.number, "– ")):
+            if len(rows) > 1:
+                rows.append(([styled(_BELOW_THE_PICKS[mark], "italic")], None))
+            for standing in marked:
+                photo = None if verdict is Verdict.OUT else cover(standing.item)
+                rows.append((_picked(links, shoot, standing, mark), photo))
         if unlisted := len(group) - len(shown):
             rows.append((f"… {unlisted:,} not listed; the export has them all", None))
         if group:
             view += rows_with_covers(rows, _COVERS_A_GROUP)
-    cut = [standing for standing in ranking.cut if standing.item.number not in chosen]
-    view += text(named(links, shoot, CUT, cut), *swap_lines(links, shoot, shoot.swaps))
-    view += _if_stopping_now(shoot, ranking, chosen)
-    cost = f"Stopping now is expected to cost {points(ranking.cost)} a pick. {POINT}"
-    return view + caveats(shoot, ranking, cost)
+    return view
+
+
+def _objections(links: Links, shoot: Shoot, of_picks: Sequence[Split]) -> list[Line]:
+    """A group can be too small to move the order, and still be the one that pays."""
+    lines: list[Line] = []
+    for group in shoot.groups:
+        if against := [split.item for split in of_picks if split.is_against(group.name)]:
+            lead = bold(f"The {shorten(group.name, 30)} group is against these picks: ")
+            lines.append([lead, *links.items(shoot, against)])
+    return lines
 
 
 def _if_stopping_now(shoot: Shoot, ranking: Ranking, chosen: set[int]) -> View:
@@ -110,9 +142,38 @@ def pick_buttons(shoot: Shoot, ranking: Ranking, *, owner: bool, can_vote: bool)
         return buttons(vote)
     runoff = button("Start a run-off", StartRunoff(), shoot) if ranking.has_close_calls else None
     confirm = _confirm_button("Confirm the shortlist", shoot, ranking)
-    counts = [k for k in (ranking.k - 1, ranking.k + 1) if 0 < k < len(ranking.contenders)]
-    others = [button(f"Pick {k}", Pick(k, shoot.cap), shoot, replace=True) for k in counts]
-    return buttons(vote, runoff, confirm, *others)
+    if confirm and ranking.rated and not ranking.tied:
+        confirm.style = "primary"
+    if not shoot.has_target:
+        others = _other_targets(shoot, ranking, _USUAL_TARGETS)
+        question = text("How many do you need?") if others else []
+        return buttons(confirm, vote, runoff) + question + buttons(*others)
+    can_swap = 0 < len(ranking.chosen) < len(ranking.contenders)
+    swap = button("Swap one", OfferSwap(), shoot) if can_swap else None
+    others = _other_targets(shoot, ranking, (ranking.k - 1, ranking.k + 1))
+    return buttons(confirm, vote, runoff, swap, *others)
+
+
+def _other_targets(
+    shoot: Shoot, ranking: Ranking, targets: Sequence[int]
+) -> list[ButtonElement | None]:
+    possible = [k for k in targets if 0 < k < len(ranking.contenders)]
+    return [button(f"Pick {k}", Pick(k, shoot.cap), shoot, replace=True) for k in possible]
+
+
+def swap_offer(shoot: Shoot, ranking: Ranking, out: Item | None) -> View:
+    """Asks which pick goes out, and then which item takes its place."""
+    if not out:
+        offers: dict[str, Command] = {
+            each.item.label: OfferSwap(each.item.number) for each in ranking.chosen[-_SWAP_BUTTONS:]
+        }
+    else:
+        chosen = {standing.item.number for standing in ranking.chosen}
+        others = [each.item for each in ranking.contenders if each.item.number not in chosen]
+        offers = {item.label: SwapItems(item.number, out.number) for item in others[:_SWAP_BUTTONS]}
+    question = f"Which takes the place of {out.label}?" if out else "Which pick goes out?"
+    choices = (button(shorten(label, 30), offers[label], shoot, replace=True) for label in offers)
+    return text(question) + buttons(*choices)
 
 
 def tie(links: Links, shoot: Shoot, ranking: Ranking) -> View:

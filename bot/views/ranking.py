@@ -27,7 +27,7 @@ MOST_ROWS = 20  # with a photo and small print each. A longer list has a line an
 SEALED = "Blind votes are left out until the reveal."
 CUT = "Cut in an earlier round"
 _SWAPS_SHOWN = 6
-_LEARNED = "Means and chances allow for how all the items here have fared."
+_LEARNED = "Means and chances are adjusted for how all the items here have fared."
 POINT = "A point is one more thumb up in a hundred."
 
 
@@ -73,7 +73,7 @@ def named(links: Links, shoot: Shoot, label: str, standings: Sequence[Standing])
 def top(links: Links, shoot: Shoot, ranking: Ranking, title: str) -> View:
     is_long = ranking.k > MOST_ROWS
     shown = ranking.rated[: min(ranking.k + 2, PAGE)] if is_long else shown_rows(ranking)
-    lead = _verdict(ranking) if ranking.k == 1 and len(ranking.contenders) > 1 else None
+    lead = _verdict(shoot, ranking) if ranking.k == 1 and len(ranking.contenders) > 1 else None
     view = text(heading(shoot, title), lead if shown else "No votes to show yet.")
     cut = ranking.cut_line or len(shown)
     view += _top_rows(links, shoot, ranking, shown[:cut], is_long=is_long)
@@ -106,18 +106,27 @@ def _top_rows(
         details = (
             standing.verdict.value.capitalize() if ranking.k > 1 else "",
             odds(ranking, standing),
-            "" if shoot.is_poll else f"mean {mean(standing.belief)}",
+            "" if shoot.is_poll else _mean(standing),
             people(result) if result.counts.people != sum(result.counts.total.plain) else "",
             tallied(result.counts.total),
             flag(result),
         )
-        view += text(line) + beside_cover(" · ".join(filter(None, details)), cover(standing.item))
+        # Slack crops a small photo to a square, and a poll's own message shows them whole.
+        photo = None if shoot.is_poll else cover(standing.item)
+        view += text(line) + beside_cover(" · ".join(filter(None, details)), photo)
     return view
+
+
+def _mean(standing: Standing) -> str:
+    """It is told apart from the one on the item's chart, where they differ."""
+    figure = mean(standing.belief)
+    return f"mean {figure}" if figure == mean(standing.result.belief) else f"adjusted mean {figure}"
 
 
 def _top_line(links: Links, shoot: Shoot, standing: Standing) -> Line:
     item = links.item(shoot, standing.item)
-    line: list[str | Span] = [rank_label(standing), item, " · ", bold(how_liked(standing.result))]
+    rank = "" if shoot.is_poll else rank_label(standing)  # a poll's options have numbers too
+    line: list[str | Span] = [rank, item, " · ", bold(how_liked(standing.result))]
     for swap in shoot.swaps:
         if swap.item == standing.item.number:
             line.append(" · swapped in" if swap.into else " · swapped out")
@@ -125,21 +134,21 @@ def _top_line(links: Links, shoot: Shoot, standing: Standing) -> Line:
 
 
 def compare(links: Links, shoot: Shoot, ranking: Ranking) -> View:
-    view = text([bold(_verdict(ranking))])
+    view = text([bold(_verdict(shoot, ranking))])
     for standing in ranking.contenders:
         votes = how_liked(standing.result) if standing.result.is_rated else "No votes yet"
         view += text([links.item(shoot, standing.item), f" · {odds(ranking, standing)}"], votes)
         view += cover_image(cover(standing.item))
         loss = points(standing.expected_loss)
         view += note(
-            f"Mean {mean(standing.belief)} · {people(standing.result)} ·",
+            f"{_mean(standing).capitalize()} · {people(standing.result)} ·",
             f"choosing it is expected to lose {loss} against the true best",
         )
     view += text(named(links, shoot, CUT, ranking.cut))
     return view + caveats(shoot, ranking, POINT)
 
 
-def _verdict(ranking: Ranking) -> str:
+def _verdict(shoot: Shoot, ranking: Ranking) -> str:
     if len(ranking.contenders) == 1:
         return f"Of these, only {ranking.contenders[0].item.label} went through."
     if not ranking.rated:
@@ -152,6 +161,8 @@ def _verdict(ranking: Ranking) -> str:
         return f"It is a tie between {labels} and {last.item.label}."
     if last.verdict is Verdict.SAFE:
         return f"{last.item.label} is very likely the best of these."
+    if shoot.is_poll:  # which has a winner all the same
+        return f"{last.item.label} has the most votes, but more voters could well change that."
     return f"{last.item.label} leads, but it is too close to call."
 
 

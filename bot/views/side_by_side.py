@@ -37,23 +37,22 @@ def groups(links: Links, standings: Standings, splits: Sequence[Split]) -> View:
     by_number = {split.item.number: split for split in splits if split.people}
     in_order = [by_number[number] for number in standings.order if number in by_number]
     disputed = sorted((each for each in in_order if each.is_disputed), key=lambda each: each.chance)
-    others = [split for split in in_order if not split.is_disputed]
-    view = text(heading(shoot, "By group"))
-    view += _section(
-        "They disagree beyond chance", [row(split) for split in disputed[:_ROWS]], len(disputed)
-    )
-    if not disputed:
-        view += text(
-            "No item shows a disagreement beyond chance." if others else "No votes to show yet."
-        )
-    view += _section(
-        "The rest, best first" if disputed else "Best first",
-        [row(split) for split in others[:_ROWS]],
-        len(others),
-    )
+    undisputed = [split for split in in_order if not split.is_disputed]
+    opposed = [split for split in undisputed if split.is_opposed]
+    others = [split for split in undisputed if not split.is_opposed]
+    view = text(heading(shoot, "By group"), None if in_order else "No votes to show yet.")
+    if others and not disputed and not opposed:
+        view += text("No item shows a disagreement beyond chance.")
+    sections = {
+        "They disagree beyond chance": disputed,
+        "They disagree, on too few votes to be sure": opposed,
+        "The rest, best first" if disputed or opposed else "Best first": others,
+    }
+    for title, section in sections.items():
+        view += _section(title, [row(split) for split in section[:_ROWS]], len(section))
     has_blind = any(round.blind for round in shoot.rounds)
     return view + note(
-        "Each person counts once, and tallies not at all.",
+        "Each figure is how many people in that group liked it.",
         "Up to one item in twenty can look disputed by chance." if disputed else None,
         _BLIND if has_blind else None,
     )

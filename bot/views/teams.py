@@ -96,7 +96,9 @@ def turnout(shoot: Shoot, turnouts: Sequence[Turnout]) -> View:
     )
     return view + buttons(
         button("Remind the rest", Remind(), shoot) if finished < len(turnouts) else None,
-        button("Client and crew", ListGroups(), shoot),
+        button("Client and crew", ListGroups(), shoot)
+        if shoot.groups
+        else button("Name the client", AddToGroup(), shoot),
     )
 
 
@@ -105,8 +107,10 @@ def reminder(shoot: Shoot) -> View:
     if shoot.closes_at is not None:
         in_utc = describe(datetime.fromtimestamp(shoot.closes_at, UTC))
         closing = ["Voting closes ", moment(shoot.closes_at, in_utc)]
+    subject = f"{shoot.title}: " if shoot.title else ""
     view = text(
         ["Your votes are still wanted in ", channel_link(shoot.channel), "."],
+        f"{subject}{count(len(shoot.in_round), 'item')} to judge, a tap each.",
         shoot.question,
         closing,
     )

@@ -139,3 +139,27 @@ async def test_a_cap_holds_through_swaps_drops_and_a_runoff(slack):
     await slack.say("close")
     await slack.say("3 20/20")
     assert len({"1", "2", "3"}.intersection(await picks())) == 2 and not shortlists(slack)
+
+
+async def test_a_lone_clients_no_shows_beside_the_picks_and_an_owner_swaps_by_taps(slack):
+    await slack.add("Slip", "Robe", "Bra")
+    await group(slack, "client", CLIENT[:1])
+    for item, crew_ups, client_ups in ((1, 4, 1), (2, 4, 0), (3, 1, 1)):
+        await thumbs(slack, item, CREW[:4], crew_ups)
+        await thumbs(slack, item, CLIENT[:1], client_ups)
+    by_group = await slack.say("top by group")
+    assert "on too few votes to be sure\n#2 Robe\nClient 0 of 1, crew 4 of 4" in by_group
+
+    answer = await slack.command("pick 2", by="ana")
+    assert "The client group is against these picks: #2 Robe\n" in answer.shown
+    for label in ("Swap one", "#2 Robe", "#3 Bra"):
+        answer = await slack.tap(answer, label)
+    assert set(ticked(answer.shown)) == {"1", "3"} and "is against" not in answer.shown
+
+
+async def test_an_owner_is_asked_how_many_until_they_say(slack):
+    await slack.add(*(f"Style {letter}" for letter in "ABCDEFGHIJ"))
+    answer = await slack.command("pick", by="ana")
+    assert "How many do you need?" in answer.shown
+    answer = await slack.tap(answer, "Pick 8")
+    assert "Picking 8 of 10" in answer.shown and "How many" not in answer.shown

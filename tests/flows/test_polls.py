@@ -132,7 +132,7 @@ async def test_the_form_makes_a_poll_that_others_can_add_to(slack):
     assert not await slack.submit({"options": "Wolf"}, by="bo")
     await eventually(lambda: "Wolf" in poll.buttons)
     await vote(slack, poll, bo="Wolf")
-    assert "1. #1 Fox" in await slack.say("top")
+    assert "#1 Fox has the most votes" in await slack.say("top")
 
 
 async def test_only_its_owner_adds_to_a_poll_by_default(slack):

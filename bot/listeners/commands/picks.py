@@ -9,6 +9,7 @@ from bot.shoot import choosing, swaps
 from bot.shoot.commands.base import Command
 from bot.shoot.commands.deciding import (
     Confirm,
+    OfferSwap,
     Pick,
     SetShortlist,
     SetSwaps,
@@ -22,6 +23,7 @@ from bot.shoot.parsing.lookup import nothing_here
 from bot.shoot.results.selection import Selection
 from bot.shoot.results.standings import Standings
 from bot.shoot.results.todo import todo
+from bot.store.votes.splits import splits
 from bot.views import notices, picks
 from bot.views.blocks import View, bold, button, buttons, note, text
 
@@ -81,6 +83,14 @@ async def swap(context: CommandContext, command: SwapItems) -> Answer:
     standings = await context.results.standings(context.shoot)
     swapped = swaps.swapped(standings, into, out, command.reason)
     return await context.run(SetSwaps(swapped.swaps))
+
+
+@handles(OfferSwap, owners_only=True)
+async def offer_swap(context: CommandContext, command: OfferSwap) -> View:
+    standings = await context.results.standings(context.shoot)
+    ranked = await asyncio.to_thread(standings.rank, standings.target)
+    out = context.item(command.out) if command.out else None
+    return picks.swap_offer(context.shoot, ranked, out)
 
 
 @handles(SetSwaps, owners_only=True)
@@ -179,7 +189,9 @@ async def _picks(context: CommandContext, ruled: Shoot | None = None) -> View:
     is_owner = bool(await context.is_owner())
     standings = await context.results.standings(shoot)
     ranked = await asyncio.to_thread(standings.rank, standings.target)
-    view = picks.picks(context.links, shoot, ranked)
+    chosen = [standing.item for standing in ranked.chosen]
+    by_group = await splits(context.services.store, shoot, chosen) if shoot.groups else []
+    view = picks.picks(context.links, shoot, ranked, by_group)
     if not is_owner and (shoot != context.shoot or not shoot.has_target):
         view += note("Only an owner's pick sets how many to choose.")
     left = todo(shoot, await context.results.judged(shoot, context.person))

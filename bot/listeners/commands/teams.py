@@ -63,7 +63,7 @@ async def top_by(context: CommandContext, command: TopBy) -> View:
     shoot, links = context.shoot, context.links
     standings = await context.results.standings(shoot)
     if command.what == "group":
-        by_group = await splits.splits(context.services.store, shoot)
+        by_group = await splits.splits(context.services.store, shoot, shoot.live)
         view = await asyncio.to_thread(side_by_side.groups, links, standings, by_group)
     elif command.what == "round":
         view = await asyncio.to_thread(side_by_side.rounds, links, standings)

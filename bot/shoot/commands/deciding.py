@@ -168,6 +168,13 @@ class SwapItems(Command, tag="SwapItems"):
 
 
 @dataclass(frozen=True)
+class OfferSwap(Command, tag="OfferSwap"):
+    """Asks which pick goes out or, given that, which item comes in."""
+
+    out: int = 0
+
+
+@dataclass(frozen=True)
 class SetSwaps(Command, tag="SetSwaps"):
     """Clears the swaps, or brings back earlier ones."""
 

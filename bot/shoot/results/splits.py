@@ -26,6 +26,16 @@ class Split:
                 found[name] = round(up), voters - round(up)
         return found
 
+    def is_against(self, group: str) -> bool:
+        up, down = self.people.get(group, (0, 0))
+        return down > up
+
+    @property
+    def is_opposed(self) -> bool:
+        """Whether most of one group are for it, and most of another against."""
+        leads = [up - down for up, down in self.people.values()]
+        return min(leads, default=0) < 0 < max(leads, default=0)
+
     @cached_property
     def chance(self) -> float:
         """Of so wide a gap between some group and the others, if they all thought alike."""

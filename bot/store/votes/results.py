@@ -52,7 +52,9 @@ class Results:
         # In a thread, as thousands of items would hold up votes.
         results = await asyncio.to_thread(lambda: [result(item) for item in shoot.live])
         if shoot.judges in groups.names(shoot):
-            by_group = zip(results, await splits.splits(self._store, shoot), strict=True)
+            by_group = zip(
+                results, await splits.splits(self._store, shoot, shoot.live), strict=True
+            )
             results = [replace(it, of_judges=split.counts[shoot.judges]) for it, split in by_group]
         now = time.time()
         over = [each for each in choosing.runoffs(shoot) if choosing.is_closed(shoot, each, now)]

@@ -3,11 +3,12 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from bot.shoot.model import CREW, Group, Shoot
+from bot.shoot.model import CREW, Group, Item, Shoot
 from bot.shoot.results.counts import Counts
 from bot.shoot.results.splits import Split
+from bot.store.keys import Key
 from bot.store.redis.connection import Script
 from bot.store.store import Store
 from bot.store.votes import patterns
@@ -16,24 +17,24 @@ FEWEST_BLIND_VOTERS = 5
 _RECORDS_A_CALL = 1_000  # so that votes don't wait behind the script
 
 
-async def splits(store: Store, shoot: Shoot) -> list[Split]:
-    """Of the items that are not dropped. The crew's counts are what the groups leave."""
+async def splits(store: Store, shoot: Shoot, items: Sequence[Item]) -> list[Split]:
+    """The crew's counts are what the groups leave."""
     totals = await store.redis.hgetall(store.keys.counts(*shoot.address))
-    by_group = {group.name: await _patterns_of(store, shoot, group) for group in shoot.groups}
+    keys = [store.keys.votes(*shoot.address, item.number) for item in items]
+    by_group = {group.name: await _patterns_of(store, keys, group) for group in shoot.groups}
 
     def split(index: int) -> Split:
-        item = shoot.live[index]
+        item = items[index]
         parts = {name: Counter(json.loads(found[index])) for name, found in by_group.items()}
         everyone = Counter(json.loads(totals.get(str(item.number), "{}")))
         parts[CREW] = everyone - sum(parts.values(), Counter())
         return Split(item, _counts(shoot, parts))
 
-    return await asyncio.to_thread(lambda: [split(index) for index in range(len(shoot.live))])
+    return await asyncio.to_thread(lambda: [split(index) for index in range(len(items))])
 
 
-async def _patterns_of(store: Store, shoot: Shoot, group: Group) -> list[str]:
+async def _patterns_of(store: Store, keys: list[Key], group: Group) -> list[str]:
     script = Script(store.redis, "counting", "members")
-    keys = [store.keys.votes(*shoot.address, item.number) for item in shoot.live]
     items_a_call = _RECORDS_A_CALL // len(group.members)
     found: list[str] = []
     for start in range(0, len(keys), items_a_call):
