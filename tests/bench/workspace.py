@@ -12,22 +12,25 @@ from dataclasses import replace
 import numpy as np
 import uvloop
 
+from bot.shoot.codec import encode
 from bot.store.redis.connection import connect
 from bot.store.store import Store
+from bot.views.guide import HOME_SHOOTS
 from tests.bench import votes
 from tests.bench.rig import DURABLE, hold_repairs, row, server, stock
 from tests.harness import RedisServer, Workspace, eventually, free_port
 
 ITEMS = 300
+VOTES = 100_000  # so each item has six shots
 OLD_SHOOTS = 10
 
 
 @asynccontextmanager
-async def sandbox(pace=1):
+async def sandbox(upload_delay=0.5):
     """Yields it with no bot, and its store. Redis's log is not rewritten during a timing."""
     with RedisServer(*DURABLE, "--auto-aof-rewrite-percentage", "0") as redis:
         async with (
-            Workspace(redis.url, bots=0, pace=pace, upload_delay=0.5 / pace) as slack,
+            Workspace(redis.url, bots=0, pace=1, upload_delay=upload_delay) as slack,
             connect(redis.url, timeout=60) as client,
         ):
             yield slack, Store(client, slack.team_id)
@@ -112,6 +115,13 @@ async def company(slack, store, channels):
     return ids, shoot
 
 
+async def shuffle_starts(store, ids, shoot):
+    """Makes other channels' shoots the newest, so that the Home tab finds none in memory."""
+    for id in random.sample(ids, HOME_SHOOTS):
+        doc = encode(replace(shoot, started=time.time()), without={"items"})
+        await store.redis.hset(store.keys.docs(id), shoot.number, doc)
+
+
 async def open_home(slack, person):
     shown = len(slack.called("views.publish"))
     await slack.open_home(person)
@@ -135,6 +145,7 @@ async def many_channels(channels=500):
 
         homes = []
         for n in range(20):
+            await shuffle_starts(store, ids, shoot)
             homes.append(await timed(open_home(slack, f"reader{n}")))
             await asyncio.sleep(1.2)  # Slack lists a person's channels 50 times a minute
         row(f"The Home tab, {what}", ms(homes), f"{ms(homes[0])} the first time", "", "100 ms")
@@ -158,15 +169,15 @@ async def many_channels(channels=500):
         row(f"Peak memory, {what}", f"{peak_megabytes(bot):,.0f} MB", "", "", "250 MB")
 
 
-async def open_all(tries=100):
-    """Each time in a channel of its own, while the cards of the others are being posted."""
+async def open_all(tries=200):
+    """Each time in a channel of its own, while the cards of the three before are being posted."""
     async with sandbox() as (slack, store), server(slack, "bot", "run"):
         with slack.faults.dropping():
-            await stock(slack, store, ITEMS)
+            await stock(slack, store, ITEMS, VOTES)
             await slack.settled()
         hold_repairs(slack)
         slack.rates.pace = 100  # so that each new channel can be looked up. The bot keeps its pace
-        opening, listing = [], []
+        opening, listing, ids = [], [], []
         for n in range(tries):
             owner = slack.person(f"owner{n}", admin=True)  # one person's commands are limited
             id = slack.add_channel(f"team-{n}")
@@ -176,6 +187,9 @@ async def open_all(tries=100):
             listing.append(await timed(slack.command("list", by=owner, channel=id)))
             opening.append(await timed(slack.command("open all", by=owner, channel=id)))
             assert len((await store.channel(id)).wanted) > ITEMS / 2
+            ids.append(id)
+            if len(ids) > 3:
+                await store.redis.delete(store.keys.docs(ids.pop(0)))
     row(
         f"`open all` at {ITEMS} items",
         f"{ms(opening)}, p99 {ms(opening, 99)}",
@@ -185,13 +199,47 @@ async def open_all(tries=100):
     )
 
 
+async def export(tries=30):
+    """A vote lands before each try. The photos are not in Slack, which takes a look-up to learn."""
+
+    async def send(slack, command):
+        def files():
+            return sum(len(message.files) for message in slack.direct("ana"))
+
+        earlier = files()
+        await slack.command(command, by="ana")
+        while files() == earlier:
+            await asyncio.sleep(0.002)
+
+    async with sandbox(upload_delay=0) as (slack, store), server(slack, "bot", "run"):
+        with slack.faults.dropping():
+            await stock(slack, store, ITEMS, VOTES)
+            await slack.settled()
+        hold_repairs(slack)
+        gc.freeze()  # or this process's pauses would be timed as the bot's
+        for command in ("export csv", "export"):
+            times = []
+            for _ in range(tries):
+                await slack.react(random.choice(slack.cards()), by="bo")
+                await asyncio.sleep(2)  # an upload's calls have their pace
+                times.append(await timed(send(slack, command)))
+            what = f"`{command}` of {ITEMS} items and {VOTES:,} votes, until sent"
+            row(
+                what,
+                f"{ms(times)}, p90 {ms(times, 90)}",
+                f"{ms(times[0])} the first time",
+                "",
+                "150 ms",
+            )
+
+
 async def repairs():
     for ballots in (100, 3000):
         await repair(ballots)
 
 
 def main():
-    parts = {part.__name__: part for part in (turns, repairs, many_channels, open_all)}
+    parts = {part.__name__: part for part in (turns, repairs, many_channels, open_all, export)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     for name in parser.parse_args().parts or parts:
