@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from bot.shoot.model import Shoot
+from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import count
 from bot.shoot.results.selects import Selects
+from bot.shoot.text import shorten
 from bot.views.blocks import Line, Links, View, bold, styled, text
 from bot.views.lists import heading
 from bot.views.ranking import SEALED
 
 _LONGEST_SEARCH = 3000
 _ITEMS_NAMED = 12
+_FILES_NAMED = 40
 
 
 def introduction(shoot: Shoot, subject: str, notes: Sequence[str] = ()) -> View:
@@ -31,8 +33,14 @@ def search_fits(selects: Selects) -> bool:
 
 
 def selects(links: Links, shoot: Shoot, found: Selects) -> View:
-    scope = "the shortlist" if shoot.shortlisted else "all items, as no shortlist is confirmed"
-    view = introduction(shoot, "selects", [f"{count(len(found.names), 'file')} for {scope}."])
+    scope = " from the shortlist" if shoot.shortlisted else ""
+    view = introduction(shoot, "selects", [f"{count(len(found.names), 'file')} to retouch{scope}."])
+    view += text(*(_file_line(item, name) for item, name in found.files[:_FILES_NAMED]))
+    if len(found.files) > _FILES_NAMED:
+        rest = len(found.files) - _FILES_NAMED
+        view += text(
+            [f"And {rest:,} more. ", links.command("selects"), " in the channel lists them."]
+        )
     if not search_fits(found):
         view += text("The second file has them on one line, for Lightroom or Capture One.")
     elif found.names:
@@ -43,3 +51,9 @@ def selects(links: Links, shoot: Shoot, found: Selects) -> View:
         for why, items in found.left_out.items()
     ]
     return view + text([bold("Not on the list")], *left_out) if left_out else view
+
+
+def _file_line(item: Item, name: str) -> Line:
+    """Without links, as it is passed on to someone who may not be in the channel."""
+    details = (shorten(item.shown_code, 20), shorten(item.title, 60))
+    return [bold(shorten(name, 80)), *(f" · {part}" for part in details if part)]

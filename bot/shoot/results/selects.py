@@ -20,19 +20,23 @@ _WHY_NOT = {
 class Selects:
     """File names have no extension, so that a search for one also finds its raw file."""
 
-    names: list[str]
+    files: list[tuple[Item, str]]
     left_out: dict[str, list[Item]]  # by why
 
     @classmethod
     def of(cls, of_items: Iterable[ShotResults]) -> "Selects":
-        names = []
+        files = []
         left_out: dict[str, list[Item]] = {}
         for results in of_items:
             if name := select_name(results):
-                names.append(splitext(name)[0])
+                files.append((results.item, splitext(name)[0]))
             else:
                 left_out.setdefault(why_no_select(results), []).append(results.item)
-        return cls(list(dict.fromkeys(names)), left_out)
+        return cls(files, left_out)
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for _, name in self.files))
 
     @property
     def lines(self) -> str:
