@@ -11,6 +11,8 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.charts.photos import Jpeg
+
 LARGE_PHOTO = (720, 960)
 SMALL_PHOTO = (360, 400)
 _TEMPLATE = Path(__file__).with_name("booklet.typ")
@@ -20,33 +22,34 @@ _SECONDS = 120
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """An item in a booklet. Without a photo, it gets a tile with its name."""
+    """An item in a booklet: a tile if it has a picture, and otherwise a line in a list."""
 
     name: str
-    reference: str
-    votes: str
-    remark: str
-    jpeg: bytes | None
+    details: str
+    jpeg: Jpeg | None
+    votes: str = ""
+    remark: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """Entries that go four to a page, under a heading."""
+    """Entries, or a sentence, under a heading. It is left out if it has neither."""
 
     heading: str
-    entries: Sequence[Entry]
+    entries: Sequence[Entry] = ()
+    columns: int = 2
+    sentence: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Booklet:
-    """A title page, a page for each pick, the sections, and a closing sentence."""
+    """A first page that can be sent alone, and grows to hold its sections. Then any others."""
 
     label: str
     title: str
     lines: Sequence[str]
-    picks: Sequence[Entry]
-    sections: Sequence[Section]
-    closing: str
+    first_page: Sequence[Section]
+    later_pages: Sequence[Section] = ()
 
 
 def draw_booklet(booklet: Booklet) -> bytes:

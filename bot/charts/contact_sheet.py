@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from PIL import Image, ImageDraw
 
 from bot.charts import fonts
-from bot.charts.photos import read_photo
+from bot.charts.photos import MAT, Picture, read_photo
 from bot.charts.style import BACKGROUND, BLUE, FOREGROUND, MUTED, SMALL, WIDTH
 
 MOST_TILES = 24
@@ -17,7 +17,7 @@ _GAP = 8
 _BORDER = 6
 _PADDING = 4
 _TALLEST_PHOTO = 720
-_MAT = "#eef0f4"
+_FEW = 6  # tiles, which have room for wide pictures and long names
 _TICK = "✔"
 _NO_PHOTO = "No preview"
 
@@ -41,6 +41,7 @@ class _Grid:
     text_size: int
     photo_ratio: float
     """The most that a photo's height can be, over the tile's width."""
+    name_lines: int = 1
 
     @property
     def tile_width(self) -> int:
@@ -73,9 +74,11 @@ def draw_contact_sheet(tiles: Sequence[Tile]) -> bytes:
     """A JPEG of 1 to MOST_TILES tiles, in reading order."""
     if not 1 <= len(tiles) <= MOST_TILES:
         raise ValueError(f"A contact sheet has 1 to {MOST_TILES} tiles, not {len(tiles)}")
-    grid = _grid_for(len(tiles))
-    starts = range(0, len(tiles), grid.columns)
-    rows = [_draw_row(tiles[start : start + grid.columns], grid) for start in starts]
+    grid, pictures = _lay_out(tiles)
+    rows = []
+    for start in range(0, len(tiles), grid.columns):
+        end = start + grid.columns
+        rows.append(_draw_row(tiles[start:end], pictures[start:end], grid))
     height = _GAP + sum(row[0].height + _GAP for row in rows)
     sheet = Image.new("RGB", (WIDTH, height), BACKGROUND)
     top = _GAP
@@ -86,11 +89,29 @@ def draw_contact_sheet(tiles: Sequence[Tile]) -> bytes:
     return _encode(sheet)
 
 
+def _lay_out(tiles: Sequence[Tile]) -> tuple[_Grid, list[Picture | None]]:
+    """A picture's shape is known only once it is read, so a few wide ones are read twice."""
+    grid = _grid_for(len(tiles))
+    pictures = [read_photo(tile.thumbnail, grid.photo_room) for tile in tiles]
+    if len(tiles) <= _FEW and any(picture.is_wide for picture in pictures if picture):
+        grid = _wide_grid_for(len(tiles))
+        pictures = [read_photo(tile.thumbnail, grid.photo_room) for tile in tiles]
+    return grid, pictures
+
+
+def _wide_grid_for(count: int) -> _Grid:
+    if count <= 3:
+        return _Grid(columns=1, text_size=40, photo_ratio=0.4, name_lines=2)
+    return _Grid(columns=2, text_size=36, photo_ratio=0.75, name_lines=2)
+
+
 def _grid_for(count: int) -> _Grid:
     if count == 1:
-        return _Grid(columns=1, text_size=44, photo_ratio=1)
+        return _Grid(columns=1, text_size=44, photo_ratio=1, name_lines=2)
     if count in (2, 4):
-        return _Grid(columns=2, text_size=38, photo_ratio=1.34)
+        return _Grid(columns=2, text_size=38, photo_ratio=1.34, name_lines=2)
+    if count <= _FEW:
+        return _Grid(columns=3, text_size=32, photo_ratio=1.34, name_lines=2)
     if count <= 9:
         return _Grid(columns=3, text_size=32, photo_ratio=1.34)
     if count <= 12:
@@ -98,18 +119,19 @@ def _grid_for(count: int) -> _Grid:
     return _Grid(columns=4, text_size=SMALL, photo_ratio=1)
 
 
-def _draw_row(tiles: Sequence[Tile], grid: _Grid) -> list[Image.Image]:
+def _draw_row(
+    tiles: Sequence[Tile], pictures: Sequence[Picture | None], grid: _Grid
+) -> list[Image.Image]:
     """Tiles of one height, which is no more than the tallest photo and the longest label need."""
-    photos = [read_photo(tile.thumbnail, grid.photo_room) for tile in tiles]
     labels = [_label(tile, grid) for tile in tiles]
-    heights = [photo.height for photo in photos if photo]
+    heights = [picture.image.height for picture in pictures if picture]
     photo_height = max([4 * grid.line_height, *heights])
     label_height = max(map(len, labels)) * grid.line_height + _PADDING
     size = (grid.tile_width, photo_height + label_height + 2 * _BORDER)
     images = []
-    for tile, photo, label in zip(tiles, photos, labels, strict=True):
-        image = Image.new("RGB", size, BLUE if tile.picked else _MAT)
-        image.paste(_draw_window(tile, photo, photo_height, grid), (_BORDER, _BORDER))
+    for tile, picture, label in zip(tiles, pictures, labels, strict=True):
+        image = Image.new("RGB", size, BLUE if tile.picked else MAT)
+        image.paste(_draw_window(tile, picture, photo_height, grid), (_BORDER, _BORDER))
         colour = BACKGROUND if tile.picked else FOREGROUND
         _write_label(image, label, _BORDER + photo_height + _PADDING, colour, grid)
         if tile.picked:
@@ -119,17 +141,23 @@ def _draw_row(tiles: Sequence[Tile], grid: _Grid) -> list[Image.Image]:
 
 
 def _label(tile: Tile, grid: _Grid) -> list[_Line]:
-    """The count stands beside the number where both fit. The name follows."""
+    """The count stands beside the number where both fit. In one column, so does the name."""
     number = fonts.drawable(tile.number)
+    name = fonts.drawable(tile.name)
     caption = fonts.drawable(tile.caption)
-    needed = fonts.width(f"{number} ", grid.text_size, bold=True)
-    needed += fonts.width(caption, grid.text_size)
+    whole = _Line(f"{number}  {name}", caption, bold=True)
+    if grid.columns == 1 and _fits(whole, grid):
+        return [whole]
     lines = [_Line(number, caption, bold=True)]
-    if needed > grid.text_room:
+    if not _fits(lines[0], grid):
         lines = [_Line(number, bold=True), _Line(caption)]
-    if name := fonts.drawable(tile.name):
-        lines.append(_Line(name))
-    return lines
+    name_lines = fonts.wrap(name, grid.text_room, grid.text_size, grid.name_lines)
+    return lines + [_Line(words) for words in name_lines]
+
+
+def _fits(line: _Line, grid: _Grid) -> bool:
+    left = fonts.width(f"{line.left} ", grid.text_size, line.bold)
+    return left + fonts.width(line.right, grid.text_size) <= grid.text_room
 
 
 def _write_label(
@@ -145,33 +173,21 @@ def _write_label(
         _write(image, line.right, (start, middle), size, colour)
 
 
-def _draw_window(tile: Tile, photo: Image.Image | None, height: int, grid: _Grid) -> Image.Image:
-    """The photo in the middle of its space or, without one, the name."""
+def _draw_window(tile: Tile, picture: Picture | None, height: int, grid: _Grid) -> Image.Image:
+    """The picture in the middle of its backing or, without one, the name."""
     width, _ = grid.photo_room
-    window = Image.new("RGB", (width, height), _MAT)
-    if photo:
-        window.paste(photo, ((width - photo.width) // 2, (height - photo.height) // 2))
+    window = Image.new("RGB", (width, height), picture.backing if picture else BACKGROUND)
+    if picture:
+        image = picture.image
+        window.paste(image, ((width - image.width) // 2, (height - image.height) // 2))
         return window
-    window.paste(BACKGROUND, (0, 0, width, height))
     name = fonts.drawable(tile.name) or _NO_PHOTO
-    lines = _wrap(name, grid, most=3)
+    lines = fonts.wrap(name, grid.text_room, grid.text_size, most_lines=3)
     for index, line in enumerate(lines):
         left = (width - fonts.width(line, grid.text_size)) / 2
         middle = height / 2 + (index - (len(lines) - 1) / 2) * grid.line_height
         _write(window, line, (left, middle), grid.text_size, MUTED)
     return window
-
-
-def _wrap(text: str, grid: _Grid, most: int) -> list[str]:
-    first, *words = text.split()
-    lines = [first]
-    for word in words:
-        longer = f"{lines[-1]} {word}"
-        if len(lines) == most or fonts.width(longer, grid.text_size) <= grid.text_room:
-            lines[-1] = longer
-        else:
-            lines.append(word)
-    return [fonts.fit(line, grid.text_room, grid.text_size) for line in lines]
 
 
 def _draw_tick(image: Image.Image, grid: _Grid) -> None:

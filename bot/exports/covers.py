@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
-from bot.charts.photos import as_jpeg
+from bot.charts.photos import Jpeg, as_jpeg
 from bot.shoot.covers import cover_photo
 from bot.shoot.model import Item
 
@@ -19,13 +19,13 @@ async def fetch_nothing(_: Sequence[tuple[str, str]]) -> Mapping[str, bytes | No
     return {}
 
 
-async def fetched(wanted: Sequence[tuple[Item, Room]], fetch: FetchThumbnails) -> dict[int, bytes]:
+async def fetched(wanted: Sequence[tuple[Item, Room]], fetch: FetchThumbnails) -> dict[int, Jpeg]:
     """By item number, each cover that can be had, as a JPEG that fits its room."""
     covers = [(item.number, cover_photo(item), room) for item, room in wanted[:MOST_PHOTOS]]
     files = [(photo.file, photo.thumbnail) for _, photo, _ in covers if photo]
     thumbnails = await fetch(files) if files else {}
 
-    def fit() -> dict[int, bytes]:
+    def fit() -> dict[int, Jpeg]:
         jpegs = {}
         for number, photo, room in covers:
             if photo and (jpeg := as_jpeg(thumbnails.get(photo.file), room)):
@@ -35,7 +35,7 @@ async def fetched(wanted: Sequence[tuple[Item, Room]], fetch: FetchThumbnails) -
     return await asyncio.to_thread(fit)
 
 
-def notes(items: Sequence[Item], photos: Mapping[int, bytes]) -> tuple[str, ...]:
+def notes(items: Sequence[Item], photos: Mapping[int, Jpeg]) -> tuple[str, ...]:
     """Why items that have a photo are shown without it."""
     without = [item for item in items[:MOST_PHOTOS] if item.number not in photos]
     lost = [item for item in without if cover_photo(item)]

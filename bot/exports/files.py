@@ -1,14 +1,16 @@
 """Makes the file that an export asks for."""
 
 import asyncio
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime, tzinfo
 
 from bot.exports import covers, pdf
 from bot.exports.covers import FetchThumbnails
 from bot.sheets.write import handover as handover_tables
 from bot.sheets.write import results as tables
-from bot.sheets.write.table import THUMBNAIL_ROOM, Table, to_csv, to_json, to_xlsx
+from bot.sheets.write.table import THUMBNAIL_ROOM, Table, Thumbnail, to_csv, to_json, to_xlsx
 from bot.shoot.commands.sheets import Export
 from bot.shoot.model import Item, Shoot
 from bot.shoot.results.handover import Handover
@@ -35,10 +37,14 @@ async def export_file(
     names: Mapping[str, str] | None = None,
     brief: bool = False,
     fetch: FetchThumbnails = covers.fetch_nothing,
+    zone: tzinfo | None = None,
 ) -> ExportFile:
-    """A table or a PDF. `brief` gives the fixed columns alone, as CSV for a program."""
+    """A table or a PDF. `brief` gives the fixed columns alone, as CSV for a program.
+
+    A PDF is dated in `zone`, or else by this machine's clock.
+    """
     if export.format == "pdf":
-        return await _pdf(results, shoot, export, fetch)
+        return await _pdf(results, shoot, export, fetch, zone)
     if export.votes:
         table = _votes_table(results, shoot, names or {})
     elif export.shots:
@@ -89,24 +95,28 @@ async def _by_number(standings: Standings, k: int) -> list[Standing]:
 async def _workbook(results: Results, shoot: Shoot, k: int, fetch: FetchThumbnails) -> ExportFile:
     """Both worksheets are of one reading of the votes."""
     standings = await results.standings(shoot)
-    handover = await asyncio.to_thread(Handover.of, standings)
+    handover = await asyncio.to_thread(Handover.of, standings, time.time())
     items = [standing.item for standing in handover.picks + handover.tied]
     photos, shots = await asyncio.gather(
         covers.fetched([(item, THUMBNAIL_ROOM) for item in items], fetch),
         results.shots_of(shoot, shoot.live),
     )
-    shortlist = handover_tables.shortlist_table(handover, shots, photos)
+    thumbnails = {number: Thumbnail(jpeg.data, jpeg.height) for number, jpeg in photos.items()}
+    shortlist = handover_tables.shortlist_table(handover, shots, thumbnails)
     everything = tables.full_table(shoot, await _by_number(standings, k), shots)
     data = await asyncio.to_thread(to_xlsx, [shortlist, everything])
     return ExportFile(data, covers.notes(items, photos))
 
 
 async def _pdf(
-    results: Results, shoot: Shoot, export: Export, fetch: FetchThumbnails
+    results: Results, shoot: Shoot, export: Export, fetch: FetchThumbnails, zone: tzinfo | None
 ) -> ExportFile:
-    handover = await asyncio.to_thread(Handover.of, await results.standings(shoot))
+    now = datetime.now(zone)
+    handover = await asyncio.to_thread(Handover.of, await results.standings(shoot), now.timestamp())
     pdf.check(handover)
     wanted = pdf.photos_wanted(handover)
     photos = await covers.fetched(wanted, fetch)
-    data = await asyncio.to_thread(pdf.write, handover, photos, with_reasons=export.reasons)
+    data = await asyncio.to_thread(
+        pdf.write, handover, photos, now.date(), with_reasons=export.reasons
+    )
     return ExportFile(data, covers.notes([item for item, _ in wanted], photos))

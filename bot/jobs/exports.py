@@ -1,6 +1,7 @@
 """Sends an export in a direct message."""
 
 import re
+from zoneinfo import ZoneInfo
 
 from bot.exports import files
 from bot.jobs.context import JobContext
@@ -25,7 +26,7 @@ async def send(context: JobContext, job: jobs.SendExport, _: Lease) -> None:
         if job.export == SELECTS:
             message, attached = await _selects(context, shoot)
         else:
-            message, attached = await _file(context, shoot, job.export)
+            message, attached = await _file(context, shoot, job.export, job.person)
         conversation = await _introduce(context, job, message)
         for name, data in attached.items():
             await context.slack.files.upload(name, data, channel=conversation)
@@ -36,13 +37,23 @@ async def send(context: JobContext, job: jobs.SendExport, _: Lease) -> None:
         await context.slack.chat.direct(job.person, payload(apology))
 
 
-async def _file(context: JobContext, shoot: Shoot, export: Export) -> Delivery:
+async def _file(context: JobContext, shoot: Shoot, export: Export, person: str) -> Delivery:
     names = await _voters_names(context, shoot) if export.votes else {}
+    is_pdf = export.format == "pdf"
+    zone = await _zone(context, person) if is_pdf else None
     fetch = context.slack.thumbnails.fetch
     k = await _top_k(context, shoot)
-    file = await files.export_file(context.results, shoot, export, k, names=names, fetch=fetch)
-    message = exports.introduction(shoot, export.subject, file.notes)
-    return message, {_file_name(shoot, export.subject, export.format): file.data}
+    file = await files.export_file(
+        context.results, shoot, export, k, names=names, fetch=fetch, zone=zone
+    )
+    subject = "result" if is_pdf and shoot.is_poll else export.subject
+    message = exports.introduction(shoot, subject, file.notes)
+    return message, {_file_name(shoot, subject, export.format): file.data}
+
+
+async def _zone(context: JobContext, id: str) -> ZoneInfo | None:
+    person = await context.slack.directory.person(id)
+    return ZoneInfo(person.zone) if person and person.zone else None
 
 
 async def _top_k(context: JobContext, shoot: Shoot) -> int:

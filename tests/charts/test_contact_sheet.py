@@ -3,7 +3,7 @@ import random
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, ImageFile
+from PIL import Image, ImageCms, ImageColor, ImageFile
 
 from bot.charts.contact_sheet import MOST_TILES, Tile, draw_contact_sheet
 from bot.charts.photos import read_photo
@@ -49,20 +49,62 @@ def test_a_photo_taken_sideways_is_turned_upright(kind):
     image.paste("blue", (0, 0, 200, 200))
     exif = Image.Exif()
     exif[274] = 6
-    photo = read_photo(encoded(image, kind, exif=exif), ROOM)
+    photo = read_photo(encoded(image, kind, exif=exif), ROOM).image
     assert photo.size == (100, 200)
     assert is_near(photo.getpixel((50, 20)), (0, 0, 255))
 
 
+def logo(*inks, size=(400, 400)):
+    """A bar of each ink, in the middle of an empty canvas."""
+    canvas = Image.new("RGBA", size)
+    for index, ink in enumerate(inks):
+        canvas.paste(ink, (50, 180 + index * 50, 350, 220 + index * 50))
+    return canvas
+
+
 @pytest.mark.parametrize("mode", ["RGBA", "LA", "P"])
-@pytest.mark.parametrize("ink", ["white", "black", "#8c8c8c"])
-def test_a_transparent_logo_stands_out_from_a_neutral_ground(mode, ink):
-    logo = Image.new("RGBA", ROOM)
-    logo.paste(ink, (50, 50, 150, 150))
-    photo = read_photo(encoded(logo.convert(mode), "PNG"), ROOM)
-    ground = photo.getpixel((20, 20))
-    assert len(set(ground)) == 1
-    assert abs(photo.getpixel((100, 100))[0] - ground[0]) > 60
+@pytest.mark.parametrize("inks", ["white", "black", "#8c8c8c", "yellow", "white black"])
+def test_a_transparent_logo_stands_out_from_a_neutral_backing(mode, inks):
+    picture = read_photo(encoded(logo(*inks.split()).convert(mode), "PNG"), ROOM)
+    (grey,) = set(picture.backing)
+    assert picture.image.getpixel((0, 0)) == picture.backing
+    for ink in inks.split():
+        assert abs(ImageColor.getcolor(ink, "L") - grey) > 100
+
+
+def test_only_a_logos_outline_decides_its_backing():
+    badge = logo("black")
+    badge.paste("white", (56, 186, 344, 214))
+    assert read_photo(encoded(badge, "PNG"), ROOM).backing == (255, 255, 255)
+
+
+def test_a_logos_backing_fills_its_tile():
+    sheet = pixels(tile(encoded(logo("white"), "PNG")), *[tile(encoded(red((200, 300))))] * 8)
+    assert is_near(sheet[20:140, 20:300], (32, 32, 32)).all()
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 5, 6])
+def test_a_few_wide_logos_are_large_and_have_low_tiles(count):
+    wordmarks = [tile(encoded(logo(ink), "PNG")) for ink in ["red"] + ["black"] * (count - 1)]
+    sheet = pixels(*wordmarks)
+    _, columns = np.nonzero(sheet[..., 0] - sheet[..., 1] > 128)
+    assert np.ptp(columns) > 0.4 * sheet.shape[1]
+    assert sheet.shape[0] < sheet.shape[1]
+
+
+@pytest.mark.parametrize("count", [2, 3, 6])
+def test_a_few_long_names_are_told_apart_by_their_ends(count):
+    def named(end):
+        return draw_contact_sheet([tile(encoded(red()), f"Northwind wordmark {end}")] * count)
+
+    assert named("black") != named("white")
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3000, 1), (1, 3000)])
+@pytest.mark.parametrize("alpha", [0, 200])
+def test_a_transparent_file_of_any_shape_fits_its_room(size, alpha):
+    picture = read_photo(encoded(Image.new("RGBA", size, (0, 0, 0, alpha)), "PNG"), ROOM)
+    assert max(picture.image.size) == 200
 
 
 SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
@@ -84,7 +126,7 @@ UNUSUAL = {
 @pytest.mark.parametrize("kind", UNUSUAL)
 def test_an_unusual_file_keeps_its_colour(kind):
     data, colour = UNUSUAL[kind]
-    photo = read_photo(data, ROOM)
+    photo = read_photo(data, ROOM).image
     assert is_near(photo.getpixel((photo.width // 2, photo.height // 2)), colour)
 
 

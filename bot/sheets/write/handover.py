@@ -1,9 +1,9 @@
 """The tables that are read outside the team: the shortlist, and every photo."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, compress
 
-from bot.sheets.write.table import Cell, Table
+from bot.sheets.write.table import Cell, Table, Thumbnail
 from bot.shoot.covers import cover_photo
 from bot.shoot.results.handover import Handover, liked
 from bot.shoot.results.selects import select_name, why_no_select
@@ -11,13 +11,25 @@ from bot.shoot.results.shots import ShotResults
 from bot.shoot.results.standings import Standing
 
 # With no Colour, importing this workbook again reads the Results sheet and leaves this one out.
-_SHORTLIST = ("Photo", "Number", "Name", "Code", "Votes", "Status", "File to retouch", "Note")
+_SHORTLIST = (
+    "Photo",
+    "Number",
+    "Name",
+    "Code",
+    "Category",
+    "Votes",
+    "Status",
+    "File to retouch",
+    "Note",
+)
 _SHOTS = ("number", "name", "code", "shot", "file", "round", "up", "down", "mean", "cover")
 
 
 def shortlist_table(
-    handover: Handover, shots: Mapping[int, ShotResults], photos: Mapping[int, bytes]
+    handover: Handover, shots: Mapping[int, ShotResults], photos: Mapping[int, Thumbnail]
 ) -> Table:
+    """A column that no row fills is left out."""
+
     def row(standing: Standing, status: str) -> list[Cell]:
         item = standing.item
         return [
@@ -25,17 +37,24 @@ def shortlist_table(
             f"#{item.number}",
             item.title,
             item.shown_code,
+            item.category,
             liked(standing.result),
             status,
             _file_to_retouch(shots[item.number]),
             handover.reason(item),
         ]
 
-    status = "Shortlisted" if handover.is_confirmed else "Picked so far"
-    rows = [row(standing, status) for standing in handover.picks]
+    rows = [row(standing, handover.status) for standing in handover.picks]
     rows += [row(standing, handover.tie) for standing in handover.tied]
-    thumbnails = [photos.get(standing.item.number) for standing in handover.picks + handover.tied]
-    return Table("Shortlist", _SHORTLIST, rows, thumbnails, [*handover.caveats, handover.sureness])
+    is_filled = [any(column) for column in zip(*rows, strict=True)] or [True] * len(_SHORTLIST)
+    is_used = [bool(photos), *is_filled[1:]]
+    return Table(
+        "Shortlist",
+        list(compress(_SHORTLIST, is_used)),
+        [list(compress(cells, is_used)) for cells in rows],
+        [photos.get(standing.item.number) for standing in handover.picks + handover.tied],
+        [*handover.caveats, handover.sureness],
+    )
 
 
 def _file_to_retouch(results: ShotResults) -> str:

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
 
@@ -22,9 +22,16 @@ _TITLE_CHARACTERS = 31
 _NARROWEST, _WIDEST = 8, 60
 # Shown at half this size, so that it is sharp on a phone.
 THUMBNAIL_ROOM = (240, 240)
-_THUMBNAIL_CELL = 128  # pixels
-_THUMBNAIL_PLACING = {"x_scale": 0.5, "y_scale": 0.5, "x_offset": 4, "y_offset": 4}
+_THUMBNAIL_SCALE = 0.5
+_THUMBNAIL_COLUMN, _LOWEST_ROW, _PADDING = 128, 44, 4  # pixels
 _MOVE_WITH_CELL = 1
+
+
+class Thumbnail(NamedTuple):
+    """A picture for a row's first cell. It fits THUMBNAIL_ROOM."""
+
+    jpeg: bytes
+    height: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +41,8 @@ class Table:
     title: str
     header: Sequence[str]
     rows: Iterable[Sequence[Cell]]
-    # For a worksheet only: a JPEG or None for each row's first cell, and lines below the rows.
-    thumbnails: Sequence[bytes | None] = ()
+    # For a worksheet only: a picture or None for each row, and lines below the rows.
+    thumbnails: Sequence[Thumbnail | None] = ()
     footnotes: Sequence[str] = ()
 
 
@@ -108,12 +115,23 @@ def _add_worksheet(workbook: Any, table: Table) -> None:
     _set_widths(worksheet, widths, has_thumbnails=any(table.thumbnails))
 
 
-def _add_thumbnails(worksheet: Any, thumbnails: Sequence[bytes | None]) -> None:
-    for row, jpeg in enumerate(thumbnails, 1):
-        if jpeg:
-            source = {"image_data": io.BytesIO(jpeg), "object_position": _MOVE_WITH_CELL}
-            worksheet.set_row_pixels(row, _THUMBNAIL_CELL)
-            worksheet.insert_image(row, 0, "Photo", _THUMBNAIL_PLACING | source)
+def _add_thumbnails(worksheet: Any, thumbnails: Sequence[Thumbnail | None]) -> None:
+    """A row is as tall as its picture."""
+    for row, thumbnail in enumerate(thumbnails, 1):
+        if not thumbnail:
+            continue
+        height = round(thumbnail.height * _THUMBNAIL_SCALE)
+        row_height = max(height + 2 * _PADDING, _LOWEST_ROW)
+        options = {
+            "image_data": io.BytesIO(thumbnail.jpeg),
+            "object_position": _MOVE_WITH_CELL,
+            "x_scale": _THUMBNAIL_SCALE,
+            "y_scale": _THUMBNAIL_SCALE,
+            "x_offset": _PADDING,
+            "y_offset": (row_height - height) // 2,
+        }
+        worksheet.set_row_pixels(row, row_height)
+        worksheet.insert_image(row, 0, "Photo", options)
 
 
 def _write_footnotes(worksheet: Any, first_row: int, footnotes: Sequence[str], style: Any) -> None:
@@ -125,7 +143,7 @@ def _set_widths(worksheet: Any, widths: Sequence[int], *, has_thumbnails: bool) 
     for column, width in enumerate(widths):
         worksheet.set_column(column, column, min(width, _WIDEST) + 2)
     if has_thumbnails:
-        worksheet.set_column_pixels(0, 0, _THUMBNAIL_CELL)
+        worksheet.set_column_pixels(0, 0, _THUMBNAIL_COLUMN)
 
 
 def _write_header(worksheet: Any, header: Sequence[str], style: Any) -> None:

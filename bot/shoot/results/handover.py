@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bot.shoot import choosing
 from bot.shoot.model import Item, Shoot
 from bot.shoot.results.counts import Result
 from bot.shoot.results.figures import chance
@@ -19,20 +20,35 @@ class Handover:
 
     shoot: Shoot
     ranking: Ranking  # whose chosen items are those picks
+    at: float  # when it is handed over
 
     @classmethod
-    def of(cls, standings: Standings) -> "Handover":
+    def of(cls, standings: Standings, at: float) -> "Handover":
         shoot = standings.shoot
         if not shoot.shortlisted:
-            return cls(shoot, standings.rank(standings.target))
+            return cls(shoot, standings.rank(standings.target), at)
         ranking = standings.rank(len(shoot.shortlisted))
         numbers = set(shoot.shortlist.items)
         confirmed = [each for each in ranking.everything if each.item.number in numbers]
-        return cls(shoot, replace(ranking, chosen=confirmed, tied=[]))
+        return cls(shoot, replace(ranking, chosen=confirmed, tied=[]), at)
 
     @property
     def is_confirmed(self) -> bool:
         return bool(self.shoot.shortlisted)
+
+    @property
+    def is_final(self) -> bool:
+        """A poll is never confirmed: its close decides it."""
+        if self.shoot.is_poll:
+            return choosing.is_closed(self.shoot, self.shoot.choices[0], self.at)
+        return self.is_confirmed
+
+    @property
+    def status(self) -> str:
+        """What a pick is called."""
+        if self.shoot.is_poll:
+            return "Winner" if self.is_final else "In the lead"
+        return "Shortlisted" if self.is_final else "Picked so far"
 
     @property
     def picks(self) -> list[Standing]:
@@ -46,9 +62,12 @@ class Handover:
 
     @cached_property
     def runners_up(self) -> list[Standing]:
-        """The next few, with any that are level with the last of them."""
+        """The next few, with any that are level with the last of them. Of a poll, all the rest."""
         ahead = {standing.item.number for standing in self.picks + self.ranking.tied}
-        others = [each for each in self.ranking.rated if each.item.number not in ahead]
+        rest = [each for each in self.ranking.contenders if each.item.number not in ahead]
+        if self.shoot.is_poll:
+            return rest
+        others = [standing for standing in rest if standing.rank]
         if len(others) <= _RUNNERS_UP:
             return others
         last = others[_RUNNERS_UP - 1].rank
@@ -73,9 +92,10 @@ class Handover:
     def caveats(self) -> list[str]:
         lines = []
         if self.ranking.tied and self.ranking.rated:
-            lines.append(f"{self.tie}: {len(self.ranking.tied):,} items.")
-        if not self.is_confirmed:
-            lines.append("Not confirmed yet.")
+            noun = "options" if self.shoot.is_poll else "items"
+            lines.append(f"{self.tie}: {len(self.ranking.tied):,} {noun}.")
+        if not self.is_final:
+            lines.append("Voting is still open." if self.shoot.is_poll else "Not confirmed yet.")
         if self.shoot.sealed:
             lines.append("Some votes are still hidden, and are not counted here.")
         return lines
@@ -94,7 +114,8 @@ class Handover:
             return "The votes so far do not single out one favourite."
         if places == 1:
             odds = chance(ranking.staying)
-            return f"With many more votes, the chance that this pick would come first is {odds}."
+            pick = "the leader" if self.shoot.is_poll else "this pick"
+            return f"With many more votes, the chance that {pick} would come first is {odds}."
         staying = round(ranking.staying)
         if staying == places:
             return f"All {places:,} picks would probably stay with many more votes."
