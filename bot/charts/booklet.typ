@@ -42,14 +42,10 @@
   if entry.remark != "" { words(entry.remark, 0.95 * size) }
 }
 
-#let picture(entry, height) = block(
-  width: 100%,
-  height: height,
-  fill: rgb(..entry.jpeg.backing),
-  stroke: 0.5pt + rule,
-  inset: 0.5pt,
-  image(entry.jpeg.data, width: 100%, height: 100%, fit: "contain", alt: entry.name),
-)
+#let picture(entry, height) = block(width: 100%, height: height, fill: rgb(..entry.jpeg.backing), {
+  image(entry.jpeg.data, width: 100%, height: 100%, fit: "contain", alt: entry.name)
+  place(top + left, rect(width: 100%, height: 100%, stroke: 1pt + rule))
+})
 
 // A row is as tall as its tallest picture needs, within limits. A long caption takes room from it.
 #let tiles(entries, columns) = for row in entries.chunks(columns) {
