@@ -104,7 +104,7 @@ async def _workbook(results: Results, shoot: Shoot, k: int, fetch: FetchThumbnai
     thumbnails = {number: Thumbnail(jpeg.data, jpeg.height) for number, jpeg in photos.items()}
     shortlist = handover_tables.shortlist_table(handover, shots, thumbnails)
     everything = tables.full_table(shoot, await _by_number(standings, k), shots)
-    data = await asyncio.to_thread(to_xlsx, [shortlist, everything])
+    data = await asyncio.to_thread(to_xlsx, [shortlist, everything], in_memory=True)
     return ExportFile(data, covers.notes(items, photos))
 
 

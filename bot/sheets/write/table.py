@@ -70,10 +70,13 @@ def to_json(table: Table) -> bytes:
     return f"[\n{body}\n]\n".encode()
 
 
-def to_xlsx(tables: Sequence[Table]) -> bytes:
-    """A worksheet for each table. Rows pass through a temporary file, so memory stays flat."""
+def to_xlsx(tables: Sequence[Table], *, in_memory: bool = False) -> bytes:
+    """A worksheet for each table.
+
+    Rows pass through a temporary file, so memory stays flat. `in_memory` is quicker, for a few.
+    """
     file = io.BytesIO()
-    with Workbook(file, {"constant_memory": True}) as workbook:
+    with Workbook(file, {"in_memory": in_memory, "constant_memory": not in_memory}) as workbook:
         for table in tables:
             _add_worksheet(workbook, table)
     return file.getvalue()

@@ -47,6 +47,7 @@ WRITERS = {
     "CSV": to_csv,
     "CSV for Excel": lambda table: to_csv(table, for_excel=True),
     "XLSX": lambda table: to_xlsx([table, Table("Rounds", ["round", "name"], [[1, "Fitting"]])]),
+    "XLSX in memory": lambda table: to_xlsx([table], in_memory=True),
 }
 
 
