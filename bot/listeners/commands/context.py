@@ -33,6 +33,7 @@ class Request:
     public: bool = False  # everyone in the channel can read what was typed
     press: str = ""  # the same for a second press of one button
     waited: bool = False  # it has waited for a repair
+    response_url: str = ""  # lets us remove the message whose button was pressed
 
 
 @dataclass
