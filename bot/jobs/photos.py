@@ -83,7 +83,7 @@ def _file(context: JobContext, change: Change, upload: Upload) -> tuple[int, lis
         change.write(expiring.UNSURE_UPLOAD.at(shoot.channel, upload.ts), upload)
     views = [uploads.filed(context.links, filed, upload.ts)]
     for candidates, files in questions.items():
-        views.append(uploads.which_item(shoot, upload.ts, files, candidates))
+        views.append(uploads.which_item(shoot, upload, files, candidates))
     return filed.shots.total(), views
 
 

@@ -14,7 +14,7 @@ from bot.shoot.parsing.lookup import match
 from bot.shoot.photos import File, Upload
 from bot.shoot.text import fold
 
-_PHOTOS_FOR_A_CULL = 5
+PHOTOS_FOR_A_CULL = 5
 
 
 @dataclass
@@ -64,6 +64,17 @@ def with_shots(shoot: Shoot, upload: Upload, files: Sequence[File], number: int)
             shoot = _refiled(known, photo, number)
         else:
             shoot = _with_new_shot(shoot, upload, photo, shoot.items[number])
+    return shoot
+
+
+def with_shots_revived(shoot: Shoot, source: str, files: Sequence[File]) -> Shoot:
+    """Shots that an undo left void count again. One that is deleted or ruled on stays as it is."""
+    ids = {file.id for file in files}
+    for ref in shoot.shots_from(source):
+        shot = ref.ballot
+        if shot.photo.file in ids and shot.void and not shot.locked and shot.state != "deleted":
+            item = shoot.items[ref.item.number].with_ballot(replace(shot, void=False))
+            shoot = shoot.with_items([item])
     return shoot
 
 
@@ -176,7 +187,7 @@ def _with_new_shot(shoot: Shoot, upload: Upload, photo: Photo, item: Item) -> Sh
     round = max(min(shoot.round_at(float(upload.ts)), shoot.last_round_of(item)), 1)
     shoot = replace(shoot, shots_made=shoot.shots_made + 1)
     shot = Shot(str(BallotKey(round, "shot", shoot.shots_made)), round, photo=photo)
-    if len(upload.photos) >= _PHOTOS_FOR_A_CULL and round == shoot.round:
+    if len(upload.photos) >= PHOTOS_FOR_A_CULL and round == shoot.round:
         shot = replace(shot, state="held")
     # A lone photo is its own ballot, unless the round needs buttons, which only our messages have.
     elif len(upload.photos) == 1 and not shoot.is_blind(round):

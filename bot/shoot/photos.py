@@ -1,5 +1,7 @@
 """A person's upload, as Slack describes it."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.shoot import limits
@@ -56,6 +58,10 @@ class Upload:
     def photos(self) -> list[File]:
         return [file for file in self.files if file.is_photo]
 
+    def in_name_order(self, ids: Collection[str]) -> list[File]:
+        """Those of its files, as they were shot. Slack lists them as their uploads ended."""
+        return sorted((file for file in self.files if file.id in ids), key=_name_order)
+
     def photo(self, file: File) -> Photo:
         return Photo(
             file=file.id,
@@ -75,3 +81,8 @@ class Upload:
                 f"An upload holds at most {limits.UPLOAD_PHOTOS} photos. "
                 "Post these in smaller groups."
             )
+
+
+def _name_order(file: File) -> str:
+    """Puts take9 before take10."""
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), file.name.casefold())

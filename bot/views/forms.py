@@ -1,5 +1,6 @@
 """The forms. Each holds its channel, and any command that it completes, as its metadata."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +9,14 @@ from slack_sdk.models.blocks.block_elements import FileInputElement
 from slack_sdk.models.views import View as Modal
 
 from bot.shoot.codec import encode, pack
-from bot.shoot.commands.shots import AssignPhotos
 from bot.shoot.commands.teams import GiveReason
+from bot.shoot.commands.uploads import AssignPhotos, SplitPhotos
+from bot.shoot.covers import Cover
+from bot.shoot.errors import UserError
 from bot.shoot.model import AnyBallotRef, Shoot
-from bot.views.blocks import plain_text
+from bot.shoot.photos import File
+from bot.shoot.text import shorten
+from bot.views.blocks import beside_cover, link, plain_text, text
 
 # Each form's callback_id.
 ADD = "add"
@@ -19,6 +24,7 @@ IMPORT = "import"
 POLL = "poll"
 OPTION = "option"
 ASSIGN = "assign"
+SPLIT = "split"
 GROUP = "group"
 REASON = "reason"
 
@@ -42,6 +48,15 @@ class Origin:
     channel: str
     shoot: int = 0
     command: str = ""  # packed
+    question_url: str = ""  # the response_url of the question that it answers, which then goes
+
+
+class FieldError(UserError):
+    """A refusal that belongs under one of a form's fields."""
+
+    def __init__(self, message: str, field: str) -> None:
+        super().__init__(message)
+        self.field = field
 
 
 def add_form(channel: str) -> Form:
@@ -77,11 +92,43 @@ def option_form(poll: Shoot) -> Form:
     return _form(OPTION, "Add an option", "Add", Origin(*poll.address), options)
 
 
-def assign_form(shoot: Shoot, command: AssignPhotos) -> Form:
-    item = _typed("item", "Its number, code or name. A new name adds it")
-    return _form(
-        ASSIGN, "Which item is it?", "Add shots", Origin(*shoot.address, pack(command)), item
-    )
+def assign_form(shoot: Shoot, command: AssignPhotos, question_url: str, name: str) -> Form:
+    item = _typed("item", "Its name, number or code", initial=name, hint="A new name adds it.")
+    origin = Origin(*shoot.address, pack(command), question_url)
+    return _form(ASSIGN, "Which item is it?", "Add shots", origin, item)
+
+
+def split_form(
+    shoot: Shoot, command: SplitPhotos, question_url: str, files: Sequence[File], *, shown: bool
+) -> Form:
+    """A form holds 100 blocks, so an upload of 50 leaves none for an introduction."""
+    blocks: list[kit.Block | dict[str, Any]] = []
+    for index, file in enumerate(files):
+        name = shorten(file.name, 100) or f"picture {index + 1}"
+        blocks += [_file_row(file, name, shown=shown), _start_field(index, name)]
+    origin = Origin(*shoot.address, pack(command), question_url)
+    return _form(SPLIT, "Name each item", "Add shots", origin, *blocks)
+
+
+def split_field(index: int) -> str:
+    return f"item_{index}"
+
+
+def _start_field(index: int, file_name: str) -> kit.InputBlock:
+    field, label = split_field(index), f"Item from {file_name} on"
+    if index:
+        return _typed(field, label, optional=True, placeholder="Still the same item")
+    how = "Its name, number or code. A new name adds it. Name each later item at its first shot."
+    return _typed(field, label, hint=how)
+
+
+def _file_row(file: File, name: str, *, shown: bool) -> dict[str, Any]:
+    """Its name beside a small picture or, without one, as a link."""
+    if shown and file.is_inline:
+        (part,) = beside_cover(name, Cover(name, file=file.id))
+    else:
+        (part,) = text([link(name, file.link) if file.link else name])
+    return part.block
 
 
 def group_form(shoot: Shoot, name: str) -> Form:
@@ -97,12 +144,19 @@ def reason_form(ref: AnyBallotRef, command: GiveReason) -> Form:
 
 
 def _typed(
-    field: str, label: str, *, lines: bool = False, optional: bool = False, initial: str = ""
+    field: str,
+    label: str,
+    *,
+    lines: bool = False,
+    optional: bool = False,
+    initial: str = "",
+    placeholder: str | None = None,
+    hint: str | None = None,
 ) -> kit.InputBlock:
     box = kit.PlainTextInputElement(
-        action_id="value", multiline=lines, initial_value=initial or None
+        action_id="value", multiline=lines, initial_value=initial or None, placeholder=placeholder
     )
-    return kit.InputBlock(block_id=field, label=label, element=box, optional=optional)
+    return kit.InputBlock(block_id=field, label=label, element=box, optional=optional, hint=hint)
 
 
 def _files(field: str, label: str, most: int = _MOST_FILES) -> kit.InputBlock:
@@ -117,13 +171,15 @@ def _select(field: str, label: str, labels: dict[str, str]) -> kit.InputBlock:
     return kit.InputBlock(block_id=field, label=label, element=menu)
 
 
-def _form(name: str, title: str, submit: str, origin: Origin, *inputs: kit.InputBlock) -> Form:
+def _form(
+    name: str, title: str, submit: str, origin: Origin, *blocks: kit.Block | dict[str, Any]
+) -> Form:
     form = Modal(
         type="modal",
         callback_id=name,
         title=title,
         submit=submit,
-        blocks=inputs,
+        blocks=blocks,
         private_metadata=encode(origin),
     )
     return form.to_dict()

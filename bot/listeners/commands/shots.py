@@ -10,6 +10,7 @@ from bot.shoot.commands.shots import (
     ListSelects,
     ListShots,
     MoveShot,
+    OfferSelects,
     PostShots,
     SetCover,
     SetSelect,
@@ -28,10 +29,11 @@ from bot.views.blocks import View, button, buttons, text
 @handles(ListShots, Topic.ITEMS, {"shots 1": "lists an item's photos, best first"})
 async def list_shots(context: CommandContext, command: ListShots) -> View:
     item = context.item(command.item, dropped_too=True)
-    view = shots.ranked(
-        context.links, context.shoot, await context.results.shots(context.shoot, item)
-    )
-    return context.illustrate(command, view) if item.viewable_shots else view
+    results = await context.results.shots(context.shoot, item)
+    # A tap is answered where it was made, unless only a contact sheet can show the shots.
+    in_place = bool(context.request.press) and not command.share and shots.can_show_all(item)
+    view = shots.ranked(context.links, context.shoot, results, large=in_place)
+    return context.illustrate(command, view, for_me=not in_place) if item.viewable_shots else view
 
 
 @handles(ShowShots, Topic.ITEMS, {"1.1": "shows a shot; 1.1 up votes, and compare 1.1 1.2 works"})
@@ -41,9 +43,9 @@ async def show_shots(context: CommandContext, command: ShowShots) -> View:
     shown = []
     for key in command.ballots:
         ref = _shot(context, key)
-        ranked = (await context.results.shots(ref.shoot, ref.item)).ranked
-        result = next((each for each in ranked if each.shot.key == key), ShotResult(ref.ballot))
-        shown.append((ref.item, result))
+        results = await context.results.shots(ref.shoot, ref.item)
+        found = (each for each in results.ranked if each.shot.key == key)
+        shown.append((results, next(found, ShotResult(ref.ballot))))
     return shots.side_by_side(context.links, context.shoot, shown)
 
 
@@ -84,12 +86,25 @@ async def set_select(context: CommandContext, command: SetSelect) -> View:
     return view + buttons(button("All selects", ListSelects(), context.shoot))
 
 
+@handles(OfferSelects, owners_only=True)
+async def offer_selects(context: CommandContext, command: OfferSelects) -> View:
+    if not command.item:
+        return shots.which_select(context.links, context.shoot)
+    results = await context.results.shots(context.shoot, context.item(command.item))
+    return shots.offer_selects(context.links, context.shoot, results, command.start)
+
+
 @handles(ListSelects, Topic.ITEMS, {"selects": "lists each item's select"})
 async def list_selects(context: CommandContext, command: ListSelects) -> View:
     shoot = context.shoot
     items, paging = shots.selects_page(shoot, command.page)
-    results = await context.results.shots_of(shoot, items)
-    return shots.selects(context.links, shoot, list(results.values())) + paging
+    if not items:
+        return text("No item has shots yet. Post photos in an item's thread.")
+    results = list((await context.results.shots_of(shoot, items)).values())
+    if command.share:
+        return context.illustrate(command, shots.shared_selects(context.links, shoot, results))
+    view = shots.selects(context.links, shoot, results)
+    return context.illustrate(command, view, for_me=False) + paging
 
 
 @handles(MoveShot, Topic.ITEMS, {"move 1.1 to 2": "moves a shot and its votes"})

@@ -9,15 +9,15 @@ from bot.shoot.commands.base import Command
 from bot.shoot.commands.choices import AddOptions, StartPoll
 from bot.shoot.commands.items import AddItems
 from bot.shoot.commands.sheets import Import
-from bot.shoot.commands.shots import AssignPhotos
 from bot.shoot.commands.teams import AddToGroup, GiveReason
+from bot.shoot.commands.uploads import AssignPhotos, SplitPhotos
 from bot.shoot.entries import checked_name, parse_entries
 from bot.shoot.errors import UserError
 from bot.shoot.photos import Upload
-from bot.shoot.text import tidy
+from bot.shoot.text import tidy, unquote
 from bot.slack.incoming import FormSubmission
 from bot.views import forms
-from bot.views.forms import Origin
+from bot.views.forms import FieldError, Origin
 
 
 class Form(NamedTuple):
@@ -59,7 +59,27 @@ def _option(form: FormSubmission, _: Origin) -> Command:
 def _assign(form: FormSubmission, origin: Origin) -> Command:
     command = unpack(Command, origin.command)
     assert isinstance(command, AssignPhotos)
-    return replace(command, name=checked_name(tidy(form.texts["item"])))
+    return replace(command, name=_item_name(form, "item"))
+
+
+def _split(form: FormSubmission, origin: Origin) -> Command:
+    command = unpack(Command, origin.command)
+    assert isinstance(command, SplitPhotos)
+    first, *later = map(forms.split_field, range(len(command.files)))
+    names = [_item_name(form, first)]
+    names += [_item_name(form, field) if tidy(form.texts[field]) else "" for field in later]
+    return replace(command, names=tuple(names))
+
+
+def _item_name(form: FormSubmission, field: str) -> str:
+    """It keeps its quotes, which insist that it is new."""
+    name = tidy(form.texts[field])
+    if not unquote(name):
+        raise FieldError("Type the item's name, number or code.", field)
+    try:
+        return checked_name(name)
+    except UserError as problem:
+        raise FieldError(str(problem), field) from None
 
 
 def _group(form: FormSubmission, _: Origin) -> Command:
@@ -91,6 +111,7 @@ FORMS = {
     forms.POLL: Form(_poll, "options"),
     forms.OPTION: Form(_option, "options"),
     forms.ASSIGN: Form(_assign, "item"),
+    forms.SPLIT: Form(_split, forms.split_field(0)),
     forms.GROUP: Form(_group, "name"),
     forms.REASON: Form(_reason, "reason"),
 }

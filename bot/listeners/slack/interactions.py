@@ -29,7 +29,7 @@ from bot.store.outbox import jobs
 from bot.store.redis.connection import StoreError, is_outage
 from bot.views import guide
 from bot.views.blocks import View, acting_on, payload
-from bot.views.forms import Origin
+from bot.views.forms import FieldError, Origin
 
 log = logging.getLogger(__name__)
 _REDIS_FAILED = (*StoreError, Unconfirmed)
@@ -133,18 +133,23 @@ class Interactions:
         request = Request(
             submission.id, origin.channel, submission.person, time.time(), origin.shoot
         )
+        field = form.error_field
         try:
             await self._require_member(request)
             view = await carry_out(self._services, request, form.read(submission, origin))
             await self._store.enqueue(_reply(request, view))
+            if origin.question_url:  # it may have expired, so the answer does not depend on it
+                await self._store.enqueue(_reply(request, [], origin.question_url, replacing=True))
         except UserError as problem:
+            if isinstance(problem, FieldError):
+                field = problem.field
             refusal = shorten(str(problem), _LONGEST_FORM_ERROR)
         except _REDIS_FAILED as error:
             refusal = _not_saved(error)[0].text
         else:
             await ack()
             return
-        await ack(response_action="errors", errors={form.error_field: refusal})
+        await ack(response_action="errors", errors={field: refusal})
 
     async def _require_member(self, request: Request) -> None:
         """A form or a reminder can still be there after its person has left the channel."""
@@ -190,6 +195,7 @@ def _request(action: Action) -> Request:
         thread=action.thread,
         trigger=action.trigger,
         mention=bool(action.thread),
+        response_url=action.response_url,
     )
 
 

@@ -58,16 +58,6 @@ def _void(words: Words) -> Command:
 
 
 @dataclass(frozen=True)
-class AssignPhotos(Command, tag="AssignPhotos"):
-    """Answers the question of which item an upload's photos show."""
-
-    source: str
-    files: tuple[str, ...]
-    item: int  # 0 for the one that `name` names or, without that, to open the form
-    name: str = ""
-
-
-@dataclass(frozen=True)
 class ReplaceShots(Command, tag="ReplaceShots"):
     """Voids the earlier shots whose file names an upload has brought again."""
 
@@ -127,7 +117,15 @@ class SetSelect(Command, tag="SetSelect"):
 
 
 @dataclass(frozen=True)
-class ListSelects(Command, tag="ListSelects"):
+class OfferSelects(Command, tag="OfferSelects"):
+    """Shows an item's shots large, best first, each with a button that makes it the select."""
+
+    item: int = 0  # 0 asks which
+    start: int = 0  # how many have been shown
+
+
+@dataclass(frozen=True)
+class ListSelects(Report, tag="ListSelects"):
     """Lists each item's select, or why it has none."""
 
     page: int = 1
