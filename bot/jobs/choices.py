@@ -81,7 +81,7 @@ async def post_cull(context: JobContext, job: jobs.PostCull, lease: Lease) -> No
             message = payload(views.cull_message(context.links, shoot, choice, sheet_images))
             return (await context.posts.post_once(job.channel, name, message))[0]
 
-        ts = await images.send(context, lease, name, sheets, f"The frames of {item.label}", post)
+        ts = await images.send(context, lease, name, sheets, f"The shots of {item.label}", post)
     await _set_message(context, shoot, choice, ts)
     await _record(context, lease, shoot, choice, PostedChoice(posted.posts + 1, words))
 

@@ -169,7 +169,7 @@ def cull_message(links: Links, shoot: Shoot, choice: Choice, sheets: View) -> Vi
     shots = culled_shots(shoot, choice)
     title: Line = [
         links.item(shoot, item),
-        f" · {count(len(shots), 'frame')}. Tap your favourites.",
+        f" · {count(len(shots), 'shot')}. Tap your favourites.",
     ]
     view = text(title) + sheets
     if not sheets:

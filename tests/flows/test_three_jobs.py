@@ -68,7 +68,7 @@ async def test_a_design_lead_has_three_logos_thumbed(slack):
 
 async def test_a_photo_editor_gets_from_camera_names_to_the_selects(slack):
     await mention(slack, "pick the best frame of the slip", *frames(1000))
-    await tap(slack, "Frames of one item")
+    await tap(slack, "Shots of one item")
     await fill_in(slack, item="Silk Slip")
     await slack.post(by="ana", files=frames(2000))
     await slack.idle()

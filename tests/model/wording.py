@@ -62,7 +62,7 @@ def belief(shown):
 
 def counts(shown):
     """The total in an item's figures, or in its row of a list."""
-    found = re.search(r"(?m)(?:^|· )(\d+) of (\d+) liked it", shown)
+    found = re.search(r"(?m)(?:^|· )(\d+) of (\d+) (?:liked it|picked)", shown)
     up, total = _pair(found) if found else (0, 0)
     return up, total - up
 

@@ -276,7 +276,7 @@ async def withdraw(context: CommandContext, command: WithdrawChoice) -> View:
 
 
 @handles(
-    Cull, Topic.ITEMS, {"cull 1": "has everyone pick favourite frames; cull all, of every item"}
+    Cull, Topic.ITEMS, {"cull 1": "has everyone pick favourite shots; cull all, of every item"}
 )
 async def cull(context: CommandContext, command: Cull) -> View:
     shoot = context.shoot
