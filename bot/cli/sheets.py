@@ -85,7 +85,13 @@ def _describe(sheet: LineSheet) -> str:
     if len(sheet.skipped) > _SKIPS_SHOWN:
         skips.append(f"… and {count(len(sheet.skipped) - _SKIPS_SHOWN, 'more row')}")
     found = f"Found {count(len(sheet.entries), 'item')}{used}"
-    return "\n".join([found, *sheet.notes, *skips])
+    pictures = list(sheet.pictures_left_out)
+    if sheet.pictures:
+        pictures.append(
+            f"The command line leaves out the items' {count(len(sheet.pictures), 'picture')}. "
+            "To add them, attach the sheet in Slack to a message that mentions the bot."
+        )
+    return "\n".join([found, *sheet.notes, *pictures, *skips])
 
 
 def _merge(shoot: Shoot, sheet: LineSheet, by: str, match: str | None) -> catalogue.Merge:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.shoot import limits, matching
 from bot.shoot.codec import digest
-from bot.shoot.entries import Entry
+from bot.shoot.entries import Cell, Entry
 from bot.shoot.errors import UserError
 from bot.shoot.model import Channel, Item, Shoot
 from bot.shoot.schedule import FIRST_SUMMARY, Schedule
@@ -23,12 +23,22 @@ class Merge:
     unchanged: list[Item]
     absent: list[Item]  # in the shoot, and not among the entries
     questions: list[matching.Question]  # unanswered, and so far taken as a no
+    numbers: list[int]  # each entry's item
 
     @property
     def digest(self) -> str:
         """Differs if it would go to another shoot, or change other items or in other ways."""
         changes = [(self.before.items[new.number].entry, new.number) for new in self.updated]
         return digest([self.shoot.number, changes, len(self.added), len(self.questions)])
+
+    def wanting(self, pictures: Mapping[int, Cell]) -> dict[int, Cell]:
+        """Takes pictures by their entry's index. Gives, by item, those of items with no photo."""
+        wanted: dict[int, Cell] = {}
+        for index, cell in pictures.items():
+            item = self.shoot.items[self.numbers[index]]
+            if not item.photo and len(wanted) < limits.SHEET_PICTURES:
+                wanted[item.number] = cell
+        return wanted
 
 
 def next_shoot(channel: Channel, owner: str, now: float, name: str = "") -> Shoot:
@@ -86,9 +96,11 @@ def merge(
     added: list[Item] = []
     updated: list[Item] = []
     unchanged: list[Item] = []
+    numbers: list[int] = []
     for entry, item in zip(entries, matches, strict=True):
+        number = item.number if item else len(shoot.items) + len(added) + 1
+        numbers.append(number)
         if item is None:
-            number = len(shoot.items) + len(added) + 1
             added.append(Item(number, entry.name, by).with_entry(entry))
             continue
         corrected = _corrected(item, entry) if update else _with_photo(item, entry)
@@ -100,7 +112,7 @@ def merge(
     met = {item.number for item in updated + unchanged}
     absent = [item for item in shoot.live if item.number not in met]
     merged = shoot.with_items(added + updated)
-    return Merge(shoot, merged, added, updated, unchanged, absent, questions)
+    return Merge(shoot, merged, added, updated, unchanged, absent, questions, numbers)
 
 
 def check_room(shoot: Shoot, more: int) -> None:

@@ -40,6 +40,15 @@ class Entry:
         return tuple(name for name in names if getattr(self, name) != getattr(other, name))
 
 
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """Where a workbook has a picture."""
+
+    worksheet: str
+    row: int  # from 1, as a spreadsheet shows it
+    column: int  # from 0
+
+
 def checked_name(name: str) -> str:
     if len(name) > limits.NAME_CHARACTERS:
         raise UserError(

@@ -58,7 +58,7 @@ class Files:
         )
         return id
 
-    async def until_processed(self, id: str) -> None:
+    async def until_processed(self, id: str) -> File:
         """Until then, Slack shows an image as an icon and refuses it in a block."""
         waited = 0.0
         for gap in (self.processing, *_POLL_GAPS):
@@ -68,9 +68,10 @@ class Files:
             if file.get("mimetype") and any(key.startswith("thumb_") for key in file):
                 at_first_look = waited == gap
                 self.processing = waited * 0.97 if at_first_look else min(waited, 0.7)
-                return
+                return file_from(file)
         if not file.get("mimetype"):  # with one it can be shown, even if no thumbnail ever comes
             raise Unavailable("files.info", "still_processing")
+        return file_from(file)
 
     async def describe(self, id: str) -> File:
         return file_from(await self._info(id))
@@ -92,7 +93,11 @@ class Files:
 
     async def download_sheet(self, id: str) -> bytes:
         file = await self._info(id)
-        too_large = UserError(f"A sheet can be at most {limits.SHEET_BYTES // 2**20} MB.")
+        too_large = UserError(
+            f"A sheet can be at most {limits.SHEET_BYTES // 2**20} MB. If its pictures make it "
+            "larger, compress them in Excel, or import it as CSV and then post the photos here, "
+            "each named by its style code."
+        )
         if file.get("size", 0) > limits.SHEET_BYTES:
             raise too_large
         url = URL(file.get("url_private_download") or file.get("url_private") or "")

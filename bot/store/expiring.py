@@ -66,6 +66,8 @@ UNSURE_UPLOAD = Expiring("upload", Upload, 7 * DAY)
 UPLOAD_DELETED = Expiring("deleted", bool, DAY)
 # By person and request.
 IMPORT_DRAFT = Expiring("draft", Draft, DAY)
+# By its draft: that an import was undone, so its pictures are no longer wanted.
+IMPORT_UNDONE = Expiring("import undone", bool, 7 * DAY)
 # By request: the direct conversation in which an export was announced.
 EXPORT_CONVERSATION = Expiring("export", str, DAY)
 

@@ -24,8 +24,14 @@ async def preview_of(slack, rows):
     return await slack.answered(slack.mention(by="ana", files=[Upload("range.csv", as_csv(rows))]))
 
 
+async def columns_for(slack, preview, role):
+    roles = await slack.tap(preview, "Change the columns")
+    assert roles.buttons == ["Name", "Code", "Category", "Image", "Back to the preview"]
+    return await slack.tap(roles, role.capitalize())
+
+
 async def change(slack, preview, role, choice):
-    question = await slack.tap(preview, f"Change {role} column")
+    question = await columns_for(slack, preview, role)
     assert f"Which column holds the {role}?" in question.shown
     return await slack.tap(question, choice)
 
@@ -50,7 +56,7 @@ async def test_any_column_but_the_name_can_be_left_out(slack):
     for role in ("code", "category", "image"):
         preview = await change(slack, preview, role, f"No {role}")
         assert f"{role} from" not in preview.shown
-    question = await slack.tap(preview, "Change name column")
+    question = await columns_for(slack, preview, "name")
     assert question.buttons == [*SHEET[0], "Back to the preview"]
 
     preview = await slack.tap(question, "Back to the preview")
@@ -90,4 +96,4 @@ async def test_an_answer_about_a_correction_does_not_outlive_its_columns(slack):
     question = await preview_of(slack, [["Name", "Shown as"], ["Linen dres", "Wool cap"]])
     preview = await slack.tap(question, "A correction")
     preview = await change(slack, preview, "name", "Shown as")
-    assert "New (1): #2 Wool cap" in preview.shown
+    assert "New (1):\n#2 Wool cap" in preview.shown

@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 
 import xlsxwriter
 import xlwt
+from PIL import Image
 
 _ODS_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 _ODS_NAMES = " ".join(
@@ -36,6 +37,29 @@ def as_xlsx(rows, edit=None, **more):
         if edit:
             edit(workbook, workbook.worksheets()[0])
     return file.getvalue()
+
+
+def picture(colour="teal", format="PNG", size=(16, 16)):
+    file = io.BytesIO()
+    Image.new("RGB", size, colour).save(file, format)
+    return file.getvalue()
+
+
+def with_pictures(rows, pictures, *, in_cell=False, **options):
+    """An XLSX file. `pictures` holds each one's bytes by its cell, such as C2."""
+
+    def place(_, worksheet):
+        put = worksheet.embed_image if in_cell else worksheet.insert_image
+        for cell, data in pictures.items():
+            put(cell, "picture", {"image_data": io.BytesIO(data), **options})
+
+    return as_xlsx(rows, place)
+
+
+def with_part(data, name, change):
+    """A zip file, with one member changed."""
+    members = unzipped(data)
+    return as_zip(members | {name: change(members[name])})
 
 
 def as_xls(rows):

@@ -7,19 +7,24 @@ from bot.listeners.commands.context import CommandContext
 from bot.listeners.commands.handler import Answer, Topic, WithoutShoot, handles
 from bot.shoot import catalogue, rounds
 from bot.shoot.commands.base import Command
-from bot.shoot.commands.items import EditItems, UndoAdd
+from bot.shoot.commands.deciding import Pick
+from bot.shoot.commands.items import EditItems, Open, UndoAdd
 from bot.shoot.commands.sheets import (
     AnswerColumn,
     AnswerMatch,
     ChangeColumn,
+    ChangeColumns,
     ConfirmImport,
     Draft,
     Export,
     Import,
+    OpenWithGoal,
     PreviewDraft,
     ShowShortlist,
+    UndoPictures,
 )
-from bot.shoot.entries import Entry
+from bot.shoot.commands.shoots import Close
+from bot.shoot.entries import Cell, Entry
 from bot.shoot.errors import UserError
 from bot.shoot.model import Shoot
 from bot.store import expiring
@@ -50,6 +55,11 @@ async def answer_column(context: CommandContext, command: AnswerColumn) -> Answe
     columns = draft.source.columns | {command.role or draft.role: header}
     # Other columns make other entries, to which the answers about matches do not apply.
     return await context.run(replace(draft.source, columns=columns, answers={}))
+
+
+@handles(ChangeColumns, without_shoot=WithoutShoot.GO_AHEAD)
+async def change_columns(_: CommandContext, command: ChangeColumns) -> View:
+    return imports.offer_roles(command.draft)
 
 
 @handles(ChangeColumn, without_shoot=WithoutShoot.GO_AHEAD)
@@ -88,19 +98,83 @@ async def confirm_import(context: CommandContext, command: ConfirmImport) -> Vie
             "Here comes a new one."
         )
     await context.prepare_to_add()
-    await context.require_say_over(*(item.by for item in merge.updated))
+    pictures = merge.wanting(draft.pictures)
+    pictured = [item for item in merge.unchanged if item.number in pictures]
+    await context.require_say_over(*(item.by for item in merge.updated + pictured))
     changes = _changed_fields(merge)
     if any(item.prior for item in merge.added) or any("prior" in fields for fields in changes):
         await context.require_owner("set priors")
     revived = [item for item in merge.updated if before.items[item.number].add_undone]
-    shoot = context.shoot.with_items(merge.added + merge.updated)
-    context.save(rounds.with_brought_back(shoot, revived))
+    if merge.added or merge.updated:
+        shoot = context.shoot.with_items(merge.added + merge.updated)
+        context.save(rounds.with_brought_back(shoot, revived))
     context.change.once(imported)
     inverse: list[Command] = [EditItems(entries, fields) for fields, entries in changes.items()]
+    if pictures:
+        _upload_pictures(context, command.draft, draft.source.file, pictures)
+        inverse.insert(0, UndoPictures(command.draft, tuple(pictures)))
     if fresh := tuple(item.number for item in merge.added + revived):
         inverse.append(UndoAdd(fresh))
     context.undo_with("import", *inverse)
-    return imports.imported(context.shoot, merge)
+    goal = await _within_reach(context, draft.goal)
+    return imports.imported(context.shoot, merge, len(pictures), goal, context.request.at)
+
+
+def _upload_pictures(
+    context: CommandContext, draft: str, file: str, pictures: dict[int, Cell]
+) -> None:
+    request = context.request
+    job = jobs.UploadPictures(
+        request.channel, draft, context.shoot.number, request.person, request.thread, file, pictures
+    )
+    context.change.enqueue(job)
+
+
+@handles(UndoPictures)
+async def undo_pictures(context: CommandContext, command: UndoPictures) -> View:
+    shoot = context.shoot
+    bare = []
+    for number in command.items:
+        item = shoot.items[number]
+        if item.photo and not item.photo.source:  # any other came in someone's message
+            bare.append(replace(item, photo=None))
+            context.change.enqueue(
+                jobs.DeleteUnusedPicture(*shoot.address, number, item.photo.file)
+            )
+    await context.require_say_over(*(item.by for item in bare))
+    context.change.write(expiring.IMPORT_UNDONE.at(shoot.channel, command.draft), True)
+    context.save(shoot.with_items(bare))  # even for none, so that an upload under way looks again
+    return text("The sheet's pictures are taken off.")
+
+
+async def _within_reach(context: CommandContext, goal: OpenWithGoal | None) -> OpenWithGoal | None:
+    """As much of it as this person can still set."""
+    if not goal:
+        return None
+    picks = goal.picks if goal.picks < len(context.shoot.in_round) else 0
+    closes_at = goal.closes_at if goal.closes_at > context.request.at else 0
+    if (picks or closes_at) and await context.is_owner():
+        return replace(goal, picks=picks, closes_at=closes_at)
+    return None
+
+
+@handles(OpenWithGoal, owners_only=True)
+async def open_with_goal(context: CommandContext, goal: OpenWithGoal) -> View:
+    if 0 < goal.closes_at <= context.request.at:
+        raise UserError("That time has passed, so nothing was done.", "open all", runnable=True)
+    await context.run(Open())
+    settings: dict[str, Command] = {}
+    if goal.picks:
+        settings["number to pick"] = Pick(goal.picks, context.shoot.cap)
+    if goal.closes_at:
+        settings["closing time"] = Close(zone=goal.zone, moment=goal.closes_at)
+    inverse: list[Command] = []
+    for setting in settings.values():
+        await context.run(setting)
+        inverse += context.inverse
+    if inverse:
+        context.undo_with(" and ".join(settings), *inverse)
+    return imports.opened(context.shoot, goal)
 
 
 async def _merge(context: CommandContext, shoot: Shoot, draft: Draft) -> catalogue.Merge:

@@ -1,13 +1,13 @@
 """Reads a line sheet: the list of a shoot's items, as a team keeps it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.sheets.read.columns import AmbiguousColumns, Layout, choose_columns, lay_out
 from bot.sheets.read.delimited import read_delimited
 from bot.sheets.read.furniture import skip_furniture
-from bot.sheets.read.grid import Worksheet, check_aliases, check_bytes
+from bot.sheets.read.grid import COLUMNS, Worksheet, check_aliases, check_bytes
 from bot.sheets.read.headers import ROLES, header_key, header_score, role_ranks, roles_in
 from bot.sheets.read.lines import (
     Line,
@@ -17,11 +17,12 @@ from bot.sheets.read.lines import (
     mark_handles,
     read_lines,
 )
+from bot.sheets.read.pictures import Placements, find_pictures
 from bot.sheets.read.products import merge_into_entries
 from bot.sheets.read.shops import find_shop
 from bot.sheets.read.workbook import is_workbook, read_workbook
 from bot.shoot import limits
-from bot.shoot.entries import Entry
+from bot.shoot.entries import Cell, Entry
 from bot.shoot.errors import UserError
 from bot.shoot.text import fold
 
@@ -38,6 +39,8 @@ class LineSheet:
     skipped: tuple[SkippedRow, ...]
     notes: tuple[str, ...]
     labels: tuple[str, ...]  # The columns that a role can be given to.
+    pictures: dict[int, Cell]  # By the entry's index.
+    pictures_left_out: tuple[str, ...]  # Why.
 
 
 def read_line_sheet(data: bytes, columns: Mapping[str, str] = {}) -> LineSheet:
@@ -47,12 +50,15 @@ def read_line_sheet(data: bytes, columns: Mapping[str, str] = {}) -> LineSheet:
     `AmbiguousColumns` or not: for a role, its header, or "" for none.
     """
     reading = _read_file(data, columns)
-    entries, entry_notes = merge_into_entries(reading.lines)
+    entries, pictures, entry_notes = merge_into_entries(reading.lines)
     skipped = _skipped_rows(reading.lines)
     if not entries:
         raise UserError(f"The sheet has no items. {_why_no_items(skipped)}")
     distinct_notes = tuple(dict.fromkeys(reading.notes + entry_notes))
-    return LineSheet(tuple(entries), reading.headers, skipped, distinct_notes, reading.labels)
+    left_out = reading.placements.left_out(used=len(pictures))
+    return LineSheet(
+        tuple(entries), reading.headers, skipped, distinct_notes, reading.labels, pictures, left_out
+    )
 
 
 class _Reading(NamedTuple):
@@ -62,6 +68,7 @@ class _Reading(NamedTuple):
     headers: dict[str, str]  # The header used for each role.
     notes: list[str]
     labels: tuple[str, ...]
+    placements: Placements
 
 
 def _read_file(data: bytes, answers: Mapping[str, str]) -> _Reading:
@@ -77,14 +84,15 @@ def _read_file(data: bytes, answers: Mapping[str, str]) -> _Reading:
     if len(layouts) > 1:
         notes.append(_worksheets_note(layouts, wanted))
 
+    placements = find_pictures(data).on({layout.title for layout in wanted})
     lines: list[Line] = []
     headers: dict[str, str] = {}
     for layout in wanted:
-        reading = _read_layout(layout, answers)
+        reading = _read_layout(layout, answers, placements)
         lines += reading.lines
         notes += reading.notes
         headers = reading.headers | headers  # An earlier worksheet's header is the one shown.
-    return _Reading(lines, headers, notes, _shared_labels(wanted))
+    return _Reading(lines, headers, notes, _shared_labels(wanted), placements)
 
 
 def _shared_labels(layouts: list[Layout]) -> tuple[str, ...]:
@@ -103,7 +111,7 @@ def _read_worksheets(data: bytes) -> list[Worksheet]:
     return [read_delimited(data)]
 
 
-def _read_layout(layout: Layout, answers: Mapping[str, str]) -> _Reading:
+def _read_layout(layout: Layout, answers: Mapping[str, str], placements: Placements) -> _Reading:
     notes = []
     if shop := find_shop(layout):
         chosen = choose_columns(layout, answers, known=shop.columns)
@@ -115,11 +123,21 @@ def _read_layout(layout: Layout, answers: Mapping[str, str]) -> _Reading:
         notes += skip_furniture(layout, chosen, lines)
         lines = list(complete_lines(layout, chosen, lines))
     headers = {role: layout.labels[chosen[role]] for role in ROLES if role in chosen}
+    pictures = placements.by_row(layout.title, _picture_columns(chosen, answers))
     for line in lines:
+        line.picture = pictures.get(line.row)
         if line.is_hidden:
             line.skip_reason = "It is hidden by a filter."
     mark_handles(lines, headers.get("code", ""))
-    return _Reading(lines, headers, notes + _header_notes(layout), tuple(layout.labels.values()))
+    labels = tuple(layout.labels.values())
+    return _Reading(lines, headers, notes + _header_notes(layout), labels, placements)
+
+
+def _picture_columns(chosen: Mapping[str, int], answers: Mapping[str, str]) -> Collection[int]:
+    """Any, unless the user has said which column holds the image, or that none does."""
+    if "image" not in answers:
+        return range(COLUMNS)
+    return [chosen["image"]] if "image" in chosen else []
 
 
 def _skipped_rows(lines: list[Line]) -> tuple[SkippedRow, ...]:

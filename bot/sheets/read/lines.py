@@ -22,6 +22,7 @@ from bot.sheets.read.headers import (
     header_keys,
     without_remark,
 )
+from bot.shoot.entries import Cell
 
 # A counter, a UUID, or a name within a module, such as __export__.product_template_7.
 _ROW_ID = re.compile(r"[1-9][0-9]*|[0-9a-f-]{24,36}|[a-z_]+\.\w+")
@@ -48,6 +49,7 @@ class Line:
     prior: str = ""
     size: str = ""
     image: str = ""
+    picture: Cell | None = None
     aliases: list[str] = field(default_factory=list)
     code_is_sku: bool = False
     code_is_handle: bool = False

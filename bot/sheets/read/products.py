@@ -4,17 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.sheets.read.cells import aliases_in, fold_tidy
 from bot.sheets.read.lines import Line, without_size
 from bot.shoot import limits
-from bot.shoot.entries import Entry
+from bot.shoot.entries import Cell, Entry
 from bot.shoot.errors import UserError
 from bot.shoot.parsing.priors import parse_prior
 from bot.shoot.text import shorten
 from bot.stats.belief import Belief
 
 _FRACTION = re.compile(r"0?[.,]\d+")
+
+
+class Merged(NamedTuple):
+    """What a sheet's lines come to."""
+
+    entries: list[Entry]
+    pictures: dict[int, Cell]  # By the entry's index.
+    notes: list[str]
 
 
 @dataclass(slots=True)
@@ -99,8 +108,8 @@ class _Products:
         return None
 
 
-def merge_into_entries(lines: Iterable[Line]) -> tuple[list[Entry], list[str]]:
-    """The entries, and notes on them. Sets the `skip_reason` of each line that is left out."""
+def merge_into_entries(lines: Iterable[Line]) -> Merged:
+    """Sets the `skip_reason` of each line that is left out."""
     products = _Products()
     for line in lines:
         if line.skip_reason:
@@ -156,14 +165,16 @@ def _join(product: _Product, line: Line, name: bytes) -> None:
             first.code = without_size(first.code, first.size)
     first.category = first.category or line.category
     first.image = first.image or line.image
+    first.picture = first.picture or line.picture
 
 
-def _entries(products: list[_Product]) -> tuple[list[Entry], list[str]]:
+def _entries(products: list[_Product]) -> Merged:
     """An item is known by its code, so colourways that share one get their colour added to it."""
     codes = [fold_tidy(product.line.code) for product in products]
     shared = {code for code, uses in Counter(codes).items() if code and uses > 1}
     taken = set(codes) - shared
-    entries = []
+    entries: list[Entry] = []
+    pictures = {}
     extended_codes = []
     for product, folded in zip(products, codes, strict=True):
         line = product.line
@@ -177,9 +188,11 @@ def _entries(products: list[_Product]) -> tuple[list[Entry], list[str]]:
             taken.add(fold_tidy(code))
             if line.colour:
                 extended_codes.append(code)
+        if line.picture:
+            pictures[len(entries)] = line.picture
         entries.append(product.entry(code))
         product.aliases.clear()  # In a large sheet, these take more memory than the entries.
-    return entries, _notes(products, extended_codes)
+    return Merged(entries, pictures, _notes(products, extended_codes))
 
 
 def _notes(products: list[_Product], extended_codes: list[str]) -> list[str]:

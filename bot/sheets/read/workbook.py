@@ -30,7 +30,7 @@ from bot.shoot import limits
 from bot.shoot.errors import UserError
 
 # How the two kinds of container begin.
-_ZIP = b"PK\x03\x04"
+ZIP = b"PK\x03\x04"
 _OLE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 # How a row ends if its last cell is filled. Counting these never overstates the rows.
@@ -39,7 +39,7 @@ _ROW_ENDS = (
     b"</is></c></row>",
     b"</text:p></table:table-cell></table:table-row>",
 )
-_MEMORY = 250 * 2**20
+MEMORY = 250 * 2**20
 _SECONDS = 60
 _CHARACTERS = limits.SHEET_BYTES  # As much text as the largest CSV holds.
 
@@ -47,7 +47,7 @@ _DAMAGED = f"This file is damaged, or is not a spreadsheet. Save it again as {FO
 _LOCKED = "This workbook has a password. Save a copy without one."
 _COPY = "Copy the columns that you need into a new file, or save it as CSV."
 _OUT_OF_MEMORY = (
-    f"This workbook needs more than {_MEMORY // 2**20} MB of memory: it has too many cells, "
+    f"This workbook needs more than {MEMORY // 2**20} MB of memory: it has too many cells, "
     f"a huge one, or a stray cell far from the table. {_COPY}"
 )
 _FAILURES = {
@@ -64,14 +64,14 @@ _log = logging.getLogger(__name__)
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLE))
+    return data.startswith((ZIP, _OLE))
 
 
 def read_workbook(data: bytes) -> list[Worksheet]:
     """The visible worksheets."""
     if data.startswith(_OLE) and _ENCRYPTED in data:
         raise UserError(_LOCKED)
-    if data.startswith(_ZIP):
+    if data.startswith(ZIP):
         _check_archive(data)
     with tempfile.TemporaryFile() as output:
         _run_reader(data, output)
@@ -90,7 +90,7 @@ def _worksheets(output: IO[bytes]) -> list[Worksheet]:
 
 def _run_reader(data: bytes, output: IO[bytes]) -> None:
     most_rows = limits.SHEET_ROWS + 2  # The header, and one row to show that there are too many.
-    bounds = (_MEMORY, most_rows, COLUMNS, CELL_CHARACTERS, _CHARACTERS)
+    bounds = (MEMORY, most_rows, COLUMNS, CELL_CHARACTERS, _CHARACTERS)
     command = [sys.executable, "-P", workbook_process.__file__, *map(str, bounds)]
     try:
         subprocess.run(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.shoot.commands.base import Command, verb
-from bot.shoot.entries import Entry
+from bot.shoot.entries import Cell, Entry
 from bot.shoot.parsing.words import Words
 
 
@@ -16,11 +16,21 @@ class Import(Command, tag="Import"):
     cells: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # a header for each role asked about
     answers: dict[int, int] = field(default_factory=dict)  # see catalogue.merge
+    caption: str = ""  # the words that came with the file
 
 
 @verb("import")
 def _import(words: Words) -> Command:
     return Import(cells=words.raw.strip())
+
+
+@dataclass(frozen=True)
+class OpenWithGoal(Command, tag="OpenWithGoal"):
+    """Opens all, and sets how many to pick, when voting closes, or both."""
+
+    picks: int = 0
+    closes_at: float = 0
+    zone: str = "UTC"  # in which the time is shown
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,8 @@ class Draft:
     headers: tuple[str, ...] = ()
     questions: dict[int, int] = field(default_factory=dict)  # an entry, and the item it resembles
     digest: str = ""  # of the merge that was previewed
+    pictures: dict[int, Cell] = field(default_factory=dict)  # by the entry's index
+    goal: OpenWithGoal | None = None  # what the caption asks for
 
 
 @dataclass(frozen=True)
@@ -42,6 +54,13 @@ class AnswerColumn(Command, tag="AnswerImport"):
     draft: str
     choice: int | None
     role: str = ""  # unless it is the one that the draft asks about
+
+
+@dataclass(frozen=True)
+class ChangeColumns(Command, tag="ChangeColumns"):
+    """Asks which of a previewed sheet's roles has the wrong column."""
+
+    draft: str
 
 
 @dataclass(frozen=True)
@@ -74,6 +93,14 @@ class ConfirmImport(Command, tag="ConfirmImport"):
     """Imports what was previewed."""
 
     draft: str
+
+
+@dataclass(frozen=True)
+class UndoPictures(Command, tag="UndoPictures"):
+    """Takes away the pictures that an import gave to items, and stops those still to come."""
+
+    draft: str
+    items: tuple[int, ...]
 
 
 Format = Literal["xlsx", "csv", "json", "pdf", "txt"]

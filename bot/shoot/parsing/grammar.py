@@ -34,6 +34,7 @@ from bot.shoot.thumbs import Trials, check_trials, parse_observation
 
 _WORDS_BESIDE_A_SEQUENCE = 6
 _MOST_OFFERS = 3
+_LONGEST_CAPTION = 500
 _ASKING_FOR_A_CHOICE = ("pick", "choose", "compare", "top", "help")
 _NEVER_ON_A_QUESTION = ("close", "reopen", "drop", "unvote", "round", "reveal")
 # Where a space was left out between an item and its thumb, as in `12👍`, `12up` and `👍12`.
@@ -102,7 +103,7 @@ def command_with_upload(typed: TypedText, upload: Upload, shoot: Shoot) -> Comma
     words = Words(verb, rest, Shoot("", 0, (), 0), 0)
     sheets = [file for file in upload.files if file.kind in SHEETS]
     if sheets or verb == "import":
-        return Import(file=(sheets or upload.files)[0].id)
+        return Import(file=(sheets or upload.files)[0].id, caption=text[:_LONGEST_CAPTION])
     command = VERBS[verb](words) if makes_items(upload) else None
     if isinstance(command, AddItems | StartPoll):
         return replace(command, upload=upload)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from bot.shoot.codec import Tagged
 from bot.shoot.commands.sheets import Export, Import
+from bot.shoot.entries import Cell
 from bot.shoot.photos import Upload
 
 Payload = dict[str, Any]  # a message's text and blocks
@@ -141,6 +142,28 @@ class DeleteFile(Job, tag="DeleteFile"):
     item: int
     file: str
     shared: bool  # whether it has a message of its own
+
+
+@dataclass(frozen=True)
+class UploadPictures(Job, tag="UploadPictures"):
+    """Makes an imported sheet's pictures the photos of the items that have none."""
+
+    id: str  # of the import's draft
+    shoot: int
+    person: str
+    thread: str
+    file: str  # the sheet
+    pictures: dict[int, Cell]  # those still to do, by item
+    unreadable: tuple[int, ...] = ()  # the items whose pictures could not be decoded
+
+
+@dataclass(frozen=True)
+class DeleteUnusedPicture(Job, tag="DeleteUnusedPicture"):
+    """Deletes a sheet's picture, unless it is its item's photo."""
+
+    shoot: int
+    item: int
+    file: str
 
 
 # These bring the state in line with Slack.
