@@ -116,7 +116,8 @@ async def _waiting_in(
     shoot = channel.shoots.get(job.shoot)
     if not shoot or await context.store.read(expiring.IMPORT_UNDONE.at(job.channel, job.id)):
         return []
-    return [shoot.items[number] for number in numbers if not shoot.items[number].photo]
+    items = (shoot.items.get(number) for number in numbers)
+    return [item for item in items if item and not item.photo]
 
 
 async def _tell(context: JobContext, job: jobs.UploadPictures, view: View) -> None:
@@ -127,7 +128,8 @@ async def _tell(context: JobContext, job: jobs.UploadPictures, view: View) -> No
 
 async def delete_unused(context: JobContext, job: jobs.DeleteUnusedPicture, _: Lease) -> None:
     shoot = await context.store.shoot(job.channel, job.shoot)
-    photo = shoot.items[job.item].photo if shoot else None
-    if not photo or photo.file != job.file:
+    item = shoot.items.get(job.item) if shoot else None
+    is_used = item and item.photo and item.photo.file == job.file
+    if not is_used:
         deletion = jobs.DeleteFile(job.channel, job.shoot, job.item, job.file, shared=False)
         await context.store.enqueue(deletion)

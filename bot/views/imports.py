@@ -37,7 +37,7 @@ _ITEMS_SHOWN = 3
 _CHANGES_SHOWN = 10
 _COLUMNS_OFFERED = 20
 _CHANGEABLE_ROLES = ("name", "code", "category", "image")
-_ADDING_PHOTOS = "To add photos, post them here, each named by its item's code or name."
+_ADDING_PHOTOS = "After importing, post photos here, each named by its item's code or name."
 
 PictureTrouble = Literal["damaged", "gone", "refused", "failed"]
 _PICTURE_TROUBLES: dict[PictureTrouble, str] = {
