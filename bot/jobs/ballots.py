@@ -1,5 +1,6 @@
 """Posts and edits cards and shots."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -17,10 +18,11 @@ from bot.slack.errors import (
     Throttled,
     Unreachable,
 )
+from bot.store import expiring
 from bot.store.change import Change
 from bot.store.outbox import jobs
 from bot.store.outbox.outbox import Lease
-from bot.views import ballots
+from bot.views import ballots, guide
 from bot.views.blocks import payload
 
 _TRIES = 3  # before a ballot lets the others go first
@@ -30,8 +32,11 @@ async def post_next(context: JobContext, job: jobs.PostBallots, lease: Lease) ->
     """One ballot a run, so that they go in order and channels take turns."""
     waiting = _waiting(await context.store.channel(job.channel))
     if not waiting:
+        await _invite(context, job.channel)
         return
     ref = min(waiting, key=lambda ref: (ref.ballot.deferred, isinstance(ref.ballot, Card)))
+    if await _awaits_picture(context, ref):
+        raise RunLater(context.slack.api.interval("chat.postMessage") / 2)
     card = ref.item.newest_card
     try:
         thread = await _shots_thread(context, ref) if isinstance(ref.ballot, Shot) else ""
@@ -52,6 +57,29 @@ async def post_next(context: JobContext, job: jobs.PostBallots, lease: Lease) ->
         job.channel, lambda change: _record(change, ref, ts, thread, delay, is_new)
     )
     raise RunLater(0)
+
+
+async def _awaits_picture(context: JobContext, ref: AnyBallotRef) -> bool:
+    """Slack may not show a file of ours that an edit adds, so a card goes up with its picture."""
+    if ref.item.photo:
+        return False
+    coming = await context.store.read(expiring.PICTURES_COMING.at(*ref.shoot.address))
+    return ref.item.number in (coming or ())
+
+
+async def _invite(context: JobContext, channel: str) -> None:
+    """It follows the last card, as a phone opens a channel at its foot."""
+    key = expiring.INVITATION.at(channel)
+    number = await context.store.read(key)
+    shoot = await context.store.shoot(channel, number) if number else None
+    if not shoot:
+        return
+    if shoot.in_round and not shoot.is_closed(time.time()):
+        name = f"invitation:{shoot.started}:{shoot.round}"
+        await context.posts.post_once(channel, name, payload(guide.invitation(shoot)))
+    change = context.store.new_change(channel)
+    change.delete(key)
+    await context.store.commit(change)
 
 
 async def _shots_thread(context: JobContext, ref: AnyBallotRef) -> str:

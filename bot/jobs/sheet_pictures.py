@@ -25,6 +25,7 @@ _RECORDED_WITHIN = 3600  # seconds from an upload's start, which is far past its
 async def upload(context: JobContext, job: jobs.UploadPictures, lease: Lease) -> None:
     """Takes the first few, and leaves a job for the rest."""
     numbers = list(job.pictures)
+    coming = expiring.PICTURES_COMING.at(job.channel, job.shoot)
     try:
         unreadable = job.unreadable + await _upload_some(context, job, numbers[:_A_TURN])
     except Throttled:
@@ -32,9 +33,11 @@ async def upload(context: JobContext, job: jobs.UploadPictures, lease: Lease) ->
     except (Gone, UserError, NoUploads, Unavailable) as trouble:
         if isinstance(trouble, Unavailable) and lease.failures < _TRIES:
             raise
+        await context.store.write(coming, ())
         missing = await _waiting(context, job, [*job.unreadable, *numbers])
         await _tell(context, job, imports.pictures_missing(missing, _cause(trouble)))
         return
+    await context.store.write(coming, tuple(numbers[_A_TURN:]))
     if rest := {number: job.pictures[number] for number in numbers[_A_TURN:]}:
         await context.store.enqueue(replace(job, pictures=rest, unreadable=unreadable))
     else:
@@ -91,6 +94,7 @@ async def _uploaded(
         by=job.person,
         inline=True,
         thumbnail=file.thumbnail,
+        from_sheet=True,
     )
 
 

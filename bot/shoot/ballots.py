@@ -38,6 +38,7 @@ class Photo:
     captioned: tuple[int, ...] = ()  # the items that its caption named
     edited: float = 0  # when that caption was last edited
     thumbnail: str = ""  # Slack's address for it; empty if it had none yet
+    from_sheet: bool = False  # the bot took it from a line sheet, and uploaded it
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,11 @@ def cover_photo(item: Item) -> Photo | None:
 
 
 def _photos(item: Item) -> list[Photo]:
-    """What `cover` named, the photo that it was added with, its best shot, then the others."""
+    """What `cover` named, the photo that it was added with, its best shot, then the others.
+
+    A line sheet's picture stands in only until the item is shot.
+    """
     shots = {shot.key: shot.photo for shot in item.viewable_shots}
-    preferred = [shots.get(item.cover_shot), item.photo, shots.get(item.best_shot)]
-    return [*filter(None, preferred), *shots.values()]
+    posted = item.photo if item.photo and not item.photo.from_sheet else None
+    preferred = [shots.get(item.cover_shot), posted, shots.get(item.best_shot)]
+    return list(filter(None, [*preferred, *shots.values(), item.photo]))

@@ -68,6 +68,10 @@ UPLOAD_DELETED = Expiring("deleted", bool, DAY)
 IMPORT_DRAFT = Expiring("draft", Draft, DAY)
 # By its draft: that an import was undone, so its pictures are no longer wanted.
 IMPORT_UNDONE = Expiring("import undone", bool, 7 * DAY)
+# By shoot: the items whose pictures are on their way. If that stalls, their cards wait no longer.
+PICTURES_COMING = Expiring("pictures", tuple[int, ...], 2 * MINUTE)
+# The shoot to call the channel to vote on once its cards are up.
+INVITATION = Expiring("invitation", int, DAY)
 # By request: the direct conversation in which an export was announced.
 EXPORT_CONVERSATION = Expiring("export", str, DAY)
 

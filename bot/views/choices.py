@@ -1,7 +1,6 @@
 """The messages of polls, run-offs and culls, and the answers to a pick."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from slack_sdk.models.blocks import ButtonElement
 
@@ -17,7 +16,6 @@ from bot.shoot.covers import Cover, cover
 from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import chance, count, notation
 from bot.shoot.results.standings import Ranking
-from bot.shoot.schedule import describe
 from bot.shoot.text import shorten
 from bot.views.ballots import shot_number
 from bot.views.blocks import (
@@ -30,10 +28,10 @@ from bot.views.blocks import (
     buttons,
     cover_image,
     link,
-    moment,
     note,
     text,
 )
+from bot.views.lists import closing_line
 
 SIDE_BY_SIDE = "The options, side by side"
 _BAR_CELLS = 10
@@ -61,7 +59,8 @@ def choice_message(
         view += beside_button(row, None if is_closed else pick)
     if is_closed:
         return view + text([bold(outcome(shoot, choice, counts, closed=True))])
-    view += text(outcome(shoot, choice, counts, closed=False), _closing_line(shoot, choice))
+    closing = closing_line(choosing.closes_at(shoot, choice))
+    view += text(outcome(shoot, choice, counts, closed=False), closing)
     view += note(*_rules(shoot, choice))
     larger = button("See them larger", ShowOptions(choice.number), shoot) if sheet else None
     return view + buttons(larger, *_controls(shoot, choice))
@@ -240,13 +239,6 @@ def _option_title(choice: Choice, item: Item) -> str:
 def _bar(picks: int, voters: int) -> str:
     filled = max(round(_BAR_CELLS * picks / voters), 1) if picks else 0
     return f"{'█' * filled}{'░' * (_BAR_CELLS - filled)} {picks:,}"
-
-
-def _closing_line(shoot: Shoot, choice: Choice) -> Line:
-    closes_at = choosing.closes_at(shoot, choice)
-    if closes_at is None:
-        return ""
-    return ["Closes ", moment(closes_at, describe(datetime.fromtimestamp(closes_at, UTC)))]
 
 
 def _rules(shoot: Shoot, choice: Choice) -> list[str]:

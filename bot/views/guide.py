@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 
 from bot.shoot.ballots import Ballot
 from bot.shoot.commands.choices import StartPoll
@@ -17,7 +16,7 @@ from bot.shoot.entries import Entry
 from bot.shoot.errors import UserError
 from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import count
-from bot.shoot.schedule import Schedule, describe
+from bot.shoot.schedule import Schedule
 from bot.shoot.text import shorten, tidy
 from bot.views.blocks import (
     Line,
@@ -28,11 +27,10 @@ from bot.views.blocks import (
     buttons,
     divider,
     joined,
-    moment,
     note,
     text,
 )
-from bot.views.lists import heading, todo_row
+from bot.views.lists import closing_line, heading, todo_row
 from bot.views.summary import scheduled
 
 HOME_SHOOTS = 12
@@ -85,12 +83,9 @@ def direct_answer(links: Links, topics: Topics, verb: str) -> View:
 
 def status(links: Links, shoot: Shoot, voters: int, schedule: Schedule | None, now: float) -> View:
     title = heading(shoot, f"{count(len(shoot.in_round), 'item')}, {count(voters, 'voter')}")
-    closing: Line = "Voting is open, and has no time to close."
+    closing = closing_line(shoot.closes_at) or "Voting is open, and has no time to close."
     if shoot.is_closed(now):
         closing = "Voting is closed."
-    elif shoot.closes_at:
-        in_utc = describe(datetime.fromtimestamp(shoot.closes_at, UTC))
-        closing = ["Voting closes ", moment(shoot.closes_at, in_utc)]
     return text(title, closing, scheduled(links, schedule) if schedule else None) + buttons(
         button("Ranking", Top(), shoot, primary=True),
         button("Vote", DealBallot(), shoot),
@@ -140,6 +135,21 @@ def once_cards_are_up(shoot: Shoot) -> View:
         button("Ranking", Top(), shoot),
         button("Who has voted", Who(), shoot),
     )
+
+
+def invitation(shoot: Shoot) -> View:
+    """For the channel, under a long run of cards."""
+    items = count(len(shoot.in_round), "item")
+    view = text(
+        heading(shoot, f"Please vote on the {items} above"),
+        shoot.question,
+        ["Tap 👍 or 👎 on each, or ", bold("Vote"), " to be shown them one at a time."],
+        f"We are picking {shoot.target}." if shoot.target else None,
+        closing_line(shoot.closes_at),
+    )
+    is_blind = shoot.is_blind(shoot.round)
+    view += note(None if is_blind else "My own two thumbs on each card don't count.")
+    return view + once_cards_are_up(shoot)
 
 
 def introduction(links: Links, name: str) -> View:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 
 from bot.shoot.ballots import Ballot, Shot
 from bot.shoot.codec import digest
@@ -13,9 +14,10 @@ from bot.shoot.model import Channel, Item, Shoot
 from bot.shoot.results.counts import Result
 from bot.shoot.results.figures import count
 from bot.shoot.results.standings import Standings
+from bot.shoot.schedule import describe
 from bot.shoot.text import shorten
 from bot.shoot.thumbs import Tally
-from bot.views.blocks import Line, Links, View, bold, button, buttons, note, person, text
+from bot.views.blocks import Line, Links, View, bold, button, buttons, moment, note, person, text
 from bot.views.item import flag, how_liked, tallied
 
 PAGE = 40
@@ -131,3 +133,10 @@ def paged(
         button("More", command(page + 1), shoot, replace=True) if page < pages else None,
     )
     return rows, note(f"Page {page} of {pages}") + paging
+
+
+def closing_line(closes_at: float | None) -> Line:
+    if closes_at is None:
+        return ""
+    in_utc = describe(datetime.fromtimestamp(closes_at, UTC))
+    return ["Voting closes ", moment(closes_at, in_utc)]

@@ -1,7 +1,6 @@
 """Groups, reasons, and who is still to vote."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from bot.shoot.ballots import BallotKey, Shot
 from bot.shoot.commands.deciding import TopBy
@@ -12,7 +11,6 @@ from bot.shoot.model import Item, Shoot
 from bot.shoot.reasons import Reason
 from bot.shoot.results.figures import count
 from bot.shoot.results.turnout import Turnout
-from bot.shoot.schedule import describe
 from bot.views.ballots import shot_label
 from bot.views.blocks import (
     Line,
@@ -24,13 +22,12 @@ from bot.views.blocks import (
     buttons,
     channel_link,
     joined,
-    moment,
     note,
     person,
     rows_with_covers,
     text,
 )
-from bot.views.lists import PAGE, heading
+from bot.views.lists import PAGE, closing_line, heading
 
 _REASONS_A_SIDE = 20
 _MEMBERS_NAMED = 30
@@ -103,16 +100,12 @@ def turnout(shoot: Shoot, turnouts: Sequence[Turnout]) -> View:
 
 
 def reminder(shoot: Shoot) -> View:
-    closing: Line = ""
-    if shoot.closes_at is not None:
-        in_utc = describe(datetime.fromtimestamp(shoot.closes_at, UTC))
-        closing = ["Voting closes ", moment(shoot.closes_at, in_utc)]
     subject = f"{shoot.title}: " if shoot.title else ""
     view = text(
         ["Your votes are still wanted in ", channel_link(shoot.channel), "."],
         f"{subject}{count(len(shoot.in_round), 'item')} to judge, a tap each.",
         shoot.question,
-        closing,
+        closing_line(shoot.closes_at),
     )
     view += buttons(
         button("Vote now", DealBallot(), shoot, primary=True),

@@ -157,3 +157,22 @@ async def test_erase_leaves_no_trace_of_who_brought_the_pictures(slack):
 async def test_the_command_line_says_that_it_leaves_pictures_out(slack):
     result = await slack.cli("import", "-", "--channel", slack.channel, stdin=sheet(2))
     assert b"2 new" in result.stdout and "leaves out the items' 2 pictures" in result.stderr
+
+
+async def test_cards_opened_at_once_wait_for_their_pictures_and_end_in_a_call_to_vote(slack):
+    preview = await preview_of(slack, sheet(14))
+    slack.faults.fail("files.getUploadURLExternal", 429, retry_after=1)
+    await slack.click(preview, "Import", by="ana")
+    await slack.command("open all", by="ana")
+    await eventually(lambda: "Please vote on the 14 items above" in slack.messages()[-1].shown)
+    assert len(covers(slack)) == 14 and not any(card.edits for card in slack.cards())
+    dealt = await slack.tap(slack.messages()[-1], "Vote", by="bo")
+    assert "Style" in dealt.shown
+
+
+async def test_a_shot_takes_over_as_the_cover(slack):
+    await bring_in(slack, sheet(1))
+    await slack.say("open all")
+    (card,) = slack.cards()
+    shot = await slack.post(by="ana", thread=card, files=[photo("front.jpg")])
+    await eventually(lambda: shot.files[0].id in str(card.blocks))

@@ -54,9 +54,8 @@ async def test_no_field_of_a_document_is_lost_in_reading(store):
 async def test_a_vote_finds_each_of_its_ballots(store):
     for shoot in (await store.channel(CHANNEL)).shoots.values():
         for ts, (item, ballot) in shoot.messages.items():
-            ref = await Store(store.redis, TEAM).update(
-                CHANNEL, lambda change, ts=ts: change.channel.ballot_at(ts), message=ts
-            )
+            cold = Store(store.redis, TEAM)
+            ref = await cold.update_at(CHANNEL, ts, lambda _, role: role.ref)
             assert (ref.shoot.number, ref.item, ref.ballot) == (shoot.number, item, ballot)
 
 

@@ -26,9 +26,12 @@ from bot.shoot.model import AnyBallotRef, Item
 from bot.shoot.results.figures import count
 from bot.shoot.text import fold, shorten, tidy, unformat
 from bot.stats.belief import Belief
+from bot.store import expiring
 from bot.views import forms, guide, lists
 from bot.views import item as item_views
 from bot.views.blocks import Line, View, text
+
+_MANY_CARDS = 10
 
 
 @handles(
@@ -199,7 +202,10 @@ async def open_cards(context: CommandContext, command: Open) -> View:
         await context.require_owner("open all")
     context.save(catalogue.opened(shoot, closed))
     context.undo_with(f"opening {_names(closed)}")
-    pace = " Slack takes about one a second." if len(closed) > 10 else ""
+    pace = ""
+    if len(closed) > _MANY_CARDS:
+        pace = " Slack takes about one a second."
+        context.change.write(expiring.INVITATION.at(shoot.channel), shoot.number)
     back = f" Back in the running: {_names(cut)}." if cut else ""
     view = text(f"Posting {count(len(closed), 'card')}: {_names(closed)}.{pace}{back}")
     return view + guide.once_cards_are_up(shoot)

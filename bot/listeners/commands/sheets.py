@@ -128,6 +128,7 @@ def _upload_pictures(
         request.channel, draft, context.shoot.number, request.person, request.thread, file, pictures
     )
     context.change.enqueue(job)
+    context.change.write(expiring.PICTURES_COMING.at(*context.shoot.address), tuple(pictures))
 
 
 @handles(UndoPictures)
@@ -136,7 +137,7 @@ async def undo_pictures(context: CommandContext, command: UndoPictures) -> View:
     bare = []
     for number in command.items:
         item = shoot.items[number]
-        if item.photo and not item.photo.source:  # any other came in someone's message
+        if item.photo and item.photo.from_sheet:
             bare.append(replace(item, photo=None))
             context.change.enqueue(
                 jobs.DeleteUnusedPicture(*shoot.address, number, item.photo.file)
