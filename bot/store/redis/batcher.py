@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 Request = TypeVar("Request")
 Answer = TypeVar("Answer")
-_LARGEST_BATCH = 16
+_LARGEST_BATCH = 12  # so that some requests are being read while others wait for Redis
 
 
 class Batcher(Generic[Request, Answer]):

@@ -2,13 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
+from threading import Lock
 from typing import Any
 
+from cachetools import LRUCache, cached
 from pydantic_core import from_json
 
 from bot.shoot.thumbs import direction
+
+_COUNTS_KEPT = 50_000  # two for each ballot
 
 
 def side(up: bool) -> str:
@@ -25,9 +29,15 @@ def typed_thumb_name(up: bool, at: str) -> str:
     return f"{side(up)}@{at}"
 
 
-def count_votes(records: Iterable[str]) -> Counter[tuple[str, bool]]:
-    """By ballot and whether up. All of an item's records are parsed in one go, for speed."""
-    parsed: list[dict[str, dict[str, Any]]] = from_json(f"[{','.join(records)}]")
+def count_votes(records: Iterable[str]) -> Mapping[tuple[str, bool], int]:
+    """By ballot and whether up, with 0 for any other. An item's records are parsed in one go."""
+    return _count_votes(f"[{','.join(records)}]")
+
+
+# Choosing a cover counts an item's votes whenever they move, so an export finds most counted.
+@cached(LRUCache(_COUNTS_KEPT, lambda counts: len(counts) + 1), key=hash, lock=Lock())
+def _count_votes(records: str) -> Counter[tuple[str, bool]]:
+    parsed: list[dict[str, dict[str, Any]]] = from_json(records, cache_strings="keys")
     on_ballots = chain.from_iterable(record.items() for record in parsed)
     return Counter([(ballot, facts["="] > 0) for ballot, facts in on_ballots if "=" in facts])
 
