@@ -8,6 +8,7 @@ ALL = (
     "freshness",
     "workspace",
     "choices",
+    "pictures",
     "charts",
     "contact_sheet",
     "ranking",
