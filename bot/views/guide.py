@@ -148,7 +148,9 @@ def invitation(shoot: Shoot) -> View:
         closing_line(shoot.closes_at),
     )
     is_blind = shoot.is_blind(shoot.round)
-    view += note(None if is_blind else "My own two thumbs on each card don't count.")
+    view += note(
+        None if is_blind else "I am adding two thumbs to each card, to tap. Mine don't count."
+    )
     return view + once_cards_are_up(shoot)
 
 
@@ -205,7 +207,7 @@ def _home_shoot(
 def error(links: Links, problem: UserError, typed: str = "", shoot: int = 0) -> View:
     commands = [[links.command(shorten(words, 300))] for words in problem.suggestions]
     advice = ["Try ", *joined(" or ", commands)] if commands else None
-    view = text(shorten(str(problem), 1000), advice) + _you_typed(typed)
+    view = text(shorten(_without_ids(str(problem)), 1000), advice) + _you_typed(typed)
     # Only a correction of what was typed is safe to run at a tap; an example is for reading.
     if not problem.runnable:
         return view
@@ -233,4 +235,9 @@ def not_saved(typed: str, *, sure: bool) -> View:
 def _you_typed(typed: str) -> View:
     if not typed:
         return []
-    return note(f"You typed: {shorten(tidy(typed), 200)}")
+    return note(f"You typed: {shorten(tidy(_without_ids(typed)), 200)}")
+
+
+def _without_ids(words: str) -> str:
+    """Slack sends a mention as an id, which nobody typed."""
+    return re.sub(r"(?i)<@[UW][A-Z0-9]+>", "@someone", words)

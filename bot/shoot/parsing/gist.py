@@ -12,7 +12,7 @@ from bot.shoot.text import fold, tidy, vocabulary
 from bot.shoot.thumbs import undecorated
 
 _MOST_WORDS_IN_A_NAME = 6
-_WORD = re.compile(r"[👍👎]|[+#-]?\w+(?:'\w+)?|#")
+_WORD = re.compile(r"[👍👎]|#?\d+\.\d+|[+#-]?\w+(?:'\w+)?|#")  # 1.2 is a shot
 _A_COUNT = r"(?<=\btop )\d+|(?<=\bbest )\d+|(?<=\bbottom )\d+|(?<=\bthe )\d+|(?<=\bdown to )\d+"
 _EXCEPTION = r"\b(?:except|apart from|(?:all|everything) but)\b"
 _FRACTION = r"(\d+) ?(?:points |stars )?(?:/|out of|outta|of|in|on|from) ?(?:the )?(\d+)"

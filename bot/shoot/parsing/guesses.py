@@ -27,6 +27,8 @@ _TAKING_AWAY = (
 _STOPPING = r"stop|no more|off|cancel|disable|kill|mute|pause|enough|without|do(?: not|n'?t)"
 _SUMMARY = r"summar\w+|recaps?|digests?|round-?ups?|daily|(?:each|every) (?:day|week ?day)|every"
 _QUESTION = r"(?:why|what|which|how|who|did|has|have)\b"
+# After a verb, that its object is not some other thing, as in `remove the crease`.
+_NOTHING_ELSE = r"(?! (?:the|her|his|its) (?!(?:\w+ )?#)\w)"
 _NOT_YET = r"(?:has|have|did)(?: ?n'?t| not)|yet|still|left|missing|waiting|outstanding|needs? to"
 
 
@@ -111,8 +113,9 @@ _CUES = (
     ),
     _Cue(
         "drop {items}",
-        r"drop\w*|cut(?:ting)?|kill\w*|scrap\w*|bin|ditch|axe|lose|eliminate|discard|remove|delete|rid"
-        r"|(?:take|pull) .*(?:off|out)|pulled|retired?|rm|# is out|cancell?ed",
+        r"(?:drop\w*|cut(?:ting)?|kill\w*|scrap\w*|bin|ditch|axe|lose|eliminate|discard|remove"
+        rf"|delete){_NOTHING_ELSE}|rid|(?:take|pull){_NOTHING_ELSE} .*(?:off|out)|pulled"
+        r"|retired?|rm|# is out|cancell?ed",
         r"list|out|off",
     ),
     _Cue(
@@ -184,6 +187,8 @@ _CUES = (
         "shortlist", r"short ?list\w*|final|finalists|made (?:it|the)|did we (?:pick|choose|dec\w+)"
     ),
     _Cue("export pdf", r"pdf|print\w*|deck|one-?pager|report", r"client|send|make"),
+    _Cue("export selects", r"selects|retouch\w*", r"send|list|export|download"),
+    _Cue("group client", r"(?:is|are|as) (?:the|our) clients?"),
     _Cue("export csv", r"csv", r"export|download|send"),
     _Cue(
         "export",
