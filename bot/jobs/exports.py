@@ -1,6 +1,7 @@
 """Sends an export in a direct message."""
 
 import re
+import time
 from zoneinfo import ZoneInfo
 
 from bot.exports import files
@@ -71,7 +72,7 @@ async def _selects(context: JobContext, shoot: Shoot) -> Delivery:
         attached[_file_name(shoot, "selects", "txt")] = selects.lines.encode()
     if not exports.search_fits(selects):
         attached[_file_name(shoot, "selects search", "txt")] = selects.search.encode()
-    return exports.selects(context.links, shoot, selects), attached
+    return exports.selects(context.links, shoot, selects, time.time()), attached
 
 
 def _file_name(shoot: Shoot, subject: str, extension: str) -> str:

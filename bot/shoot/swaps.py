@@ -6,6 +6,7 @@ from bot.shoot.errors import UserError
 from bot.shoot.model import Item, Shoot, Swap
 from bot.shoot.results.standings import Standings
 
+TIE_REASON = "the owner's choice in a tie"
 _MOST_OFFERED = 5
 
 

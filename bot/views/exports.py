@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from bot.shoot.commands.shoots import Close
 from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import count
 from bot.shoot.results.selects import Selects
 from bot.shoot.text import shorten
-from bot.views.blocks import Line, Links, View, bold, styled, text
+from bot.views.blocks import Line, Links, View, acting_on, bold, button, buttons, note, styled, text
 from bot.views.lists import heading
 from bot.views.ranking import SEALED
 
@@ -32,7 +33,7 @@ def search_fits(selects: Selects) -> bool:
     return len(selects.search) <= _LONGEST_SEARCH
 
 
-def selects(links: Links, shoot: Shoot, found: Selects) -> View:
+def selects(links: Links, shoot: Shoot, found: Selects, now: float) -> View:
     scope = " from the shortlist" if shoot.shortlisted else ""
     view = introduction(shoot, "selects", [f"{count(len(found.names), 'file')} to retouch{scope}."])
     view += text(*(_file_line(item, name) for item, name in found.files[:_FILES_NAMED]))
@@ -50,7 +51,13 @@ def selects(links: Links, shoot: Shoot, found: Selects) -> View:
         [f"{why}: ", *links.items(shoot, items, _ITEMS_NAMED)]
         for why, items in found.left_out.items()
     ]
-    return view + text([bold("Not on the list")], *left_out) if left_out else view
+    view += text([bold("Not on the list")], *left_out) if left_out else []
+    if shoot.is_closed(now):
+        return view
+    closing = note("Voting is still open, so later picks can change the selects.")
+    return (
+        view + closing + acting_on(shoot.channel, buttons(button("Close voting", Close(), shoot)))
+    )
 
 
 def _file_line(item: Item, name: str) -> Line:

@@ -115,7 +115,7 @@ def split_field(index: int) -> str:
 
 
 def _start_field(index: int, file_name: str) -> kit.InputBlock:
-    field, label = split_field(index), f"Item from {file_name} on"
+    field, label = split_field(index), f"Item that starts at {file_name}"
     if index:
         return _typed(field, label, optional=True, placeholder="Still the same item")
     how = "Its name, number or code. A new name adds it. Name each later item at its first shot."
@@ -133,9 +133,10 @@ def _file_row(file: File, name: str, *, shown: bool) -> dict[str, Any]:
 
 def group_form(shoot: Shoot, name: str) -> Form:
     members = kit.UserMultiSelectElement(action_id="value")
-    people = kit.InputBlock(block_id="people", label="Who is in it", element=members)
-    named = _typed("name", "Its name", initial=name or "client")
-    return _form(GROUP, "Add to a group", "Save", Origin(*shoot.address), named, people)
+    name = name or "client"
+    people = kit.InputBlock(block_id="people", label="Who are they?", element=members)
+    named = _typed("name", "Show their votes as", initial=name)
+    return _form(GROUP, "Name a group of voters", "Save", Origin(*shoot.address), people, named)
 
 
 def reason_form(ref: AnyBallotRef, command: GiveReason) -> Form:

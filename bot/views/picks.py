@@ -17,6 +17,7 @@ from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import chance, count
 from bot.shoot.results.splits import Split
 from bot.shoot.results.standings import Ranking, Standing
+from bot.shoot.swaps import TIE_REASON
 from bot.shoot.text import shorten
 from bot.stats.decision import Verdict
 from bot.views.blocks import (
@@ -34,9 +35,9 @@ from bot.views.blocks import (
 )
 from bot.views.item import flag, how_liked, tallied, unnamed
 from bot.views.lists import PAGE, heading
-from bot.views.ranking import CUT, POINT, caveats, goal, named, points, swap_lines
+from bot.views.ranking import CUT, caveats, goal, named, swap_lines
 
-_COVERS_A_GROUP = 12
+_COVERS_A_GROUP = 18
 _LEFT_OUT_SHOWN = 5  # of each verdict
 _USUAL_TARGETS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20)
 _SWAP_BUTTONS = 24
@@ -48,7 +49,8 @@ _SETTLEMENTS = {
 }
 
 
-def picks(links: Links, shoot: Shoot, ranking: Ranking, of_picks: Sequence[Split]) -> View:
+def picks(links: Links, shoot: Shoot, ranking: Ranking, in_line: Sequence[Split]) -> View:
+    """`in_line` has the groups' votes on the picks, and on the items that tie for a place."""
     chosen = {standing.item.number for standing in ranking.chosen}
     competing = len(ranking.contenders)
     view = text(heading(shoot, f"Picking {min(ranking.k, competing)} of {competing:,}"))
@@ -58,11 +60,18 @@ def picks(links: Links, shoot: Shoot, ranking: Ranking, of_picks: Sequence[Split
     view += text(
         named(links, shoot, CUT, cut),
         *swap_lines(links, shoot, shoot.swaps),
-        *_objections(links, shoot, of_picks),
+        *_objections(links, shoot, in_line),
     )
     view += _if_stopping_now(shoot, ranking, chosen)
-    cost = f"Stopping now is expected to cost {points(ranking.cost)} a pick. {POINT}"
-    return view + caveats(shoot, ranking, cost)
+    return view + caveats(shoot, ranking, _cost(ranking))
+
+
+def _cost(ranking: Ranking) -> str:
+    people = f"{ranking.cost * 100:.1f}" if ranking.cost >= 0.0005 else "under 0.1"
+    return (
+        "What stopping now is expected to cost: "
+        f"endless votes would find picks that {people} more people in 100 like."
+    )
 
 
 def _by_verdict(links: Links, shoot: Shoot, ranking: Ranking) -> View:
@@ -95,12 +104,12 @@ def _by_verdict(links: Links, shoot: Shoot, ranking: Ranking) -> View:
     return view
 
 
-def _objections(links: Links, shoot: Shoot, of_picks: Sequence[Split]) -> list[Line]:
+def _objections(links: Links, shoot: Shoot, splits: Sequence[Split]) -> list[Line]:
     """A group can be too small to move the order, and still be the one that pays."""
     lines: list[Line] = []
     for group in shoot.groups:
-        if against := [split.item for split in of_picks if split.is_against(group.name)]:
-            lead = bold(f"The {shorten(group.name, 30)} group is against these picks: ")
+        if against := [split.item for split in splits if split.is_against(group.name)]:
+            lead = bold(f"The {shorten(group.name, 30)} group voted against: ")
             lines.append([lead, *links.items(shoot, against)])
     return lines
 
@@ -142,7 +151,7 @@ def pick_buttons(shoot: Shoot, ranking: Ranking, *, owner: bool, can_vote: bool)
         return buttons(vote)
     runoff = button("Start a run-off", StartRunoff(), shoot) if ranking.has_close_calls else None
     confirm = _confirm_button("Confirm the shortlist", shoot, ranking)
-    if confirm and ranking.rated and not ranking.tied:
+    if confirm and ranking.rated:
         confirm.style = "primary"
     if not shoot.has_target:
         others = _other_targets(shoot, ranking, _USUAL_TARGETS)
@@ -176,14 +185,15 @@ def swap_offer(shoot: Shoot, ranking: Ranking, out: Item | None) -> View:
     return text(question) + buttons(*choices)
 
 
-def tie(links: Links, shoot: Shoot, ranking: Ranking) -> View:
+def tie(links: Links, shoot: Shoot, ranking: Ranking, of_tied: Sequence[Split]) -> View:
     """What `confirm` answers while a tie for the last places stands."""
     shown = ranking.tied[: limits.POLL_OPTIONS]
     view = text([bold(_tie(ranking)), " Nothing is published until you settle it."])
     view += rows_with_covers(([links.item(shoot, each.item)], cover(each.item)) for each in shown)
     if len(ranking.tied) > len(shown):
         view += note(f"… and {len(ranking.tied) - len(shown):,} more, which swap in can name.")
-    longer = f"Make it {len(ranking.chosen) + len(ranking.tied):,}"
+    view += text(*_objections(links, shoot, of_tied))
+    longer = f"Make it {len(ranking.chosen) + len(ranking.tied):,} picks"
     view += buttons(
         button("Start a run-off", StartRunoff(), shoot, primary=True),
         None if ranking.cap else _confirm_button(longer, shoot, ranking, longer=True),
@@ -229,7 +239,7 @@ def shortlist(links: Links, shoot: Shoot) -> View:
         _SETTLEMENTS.get(confirmed.settled_by),
         f"… and {len(items) - PAGE:,} more, all in the export" if len(items) > PAGE else "",
         ["Dropped since: ", *links.items(shoot, dropped)] if dropped else "",
-        *swap_lines(links, shoot, confirmed.swaps),
+        *swap_lines(links, shoot, [each for each in confirmed.swaps if each.reason != TIE_REASON]),
     )
     view += note(
         "It replaces any earlier shortlist." if confirmed.serial > 1 else None,

@@ -162,7 +162,7 @@ def _verdict(shoot: Shoot, ranking: Ranking) -> str:
     if last.verdict is Verdict.SAFE:
         return f"{last.item.label} is very likely the best of these."
     if shoot.is_poll:  # which has a winner all the same
-        return f"{last.item.label} has the most votes, but more voters could well change that."
+        return f"{last.item.label} has the most votes, but other voters could well differ."
     return f"{last.item.label} leads, but it is too close to call."
 
 

@@ -31,6 +31,7 @@ from bot.views.lists import PAGE, closing_line, heading
 
 _REASONS_A_SIDE = 20
 _MEMBERS_NAMED = 30
+_EQUAL = "All votes count the same. With the picks, I say which of them a group is against."
 
 
 def groups(shoot: Shoot) -> View:
@@ -40,7 +41,8 @@ def groups(shoot: Shoot) -> View:
         more = len(group.members) - _MEMBERS_NAMED
         lines.append([bold(f"{group.name}: "), *members, f" and {more} more" if more > 0 else ""])
     rest = "Everyone else is the crew." if lines else "There are no groups yet, such as the client."
-    return text(*lines, rest) + buttons(
+    weight = f"Only the votes of “{shoot.judges}” decide." if shoot.judges else _EQUAL
+    return text(*lines, rest, weight if lines else None) + buttons(
         button("Where they disagree", TopBy("group"), shoot) if lines else None,
         button("Add to a group", AddToGroup(), shoot),
     )

@@ -151,10 +151,10 @@ async def test_a_lone_clients_no_shows_beside_the_picks_and_an_owner_swaps_by_ta
     assert "on too few votes to be sure\n#2 Robe\nClient 0 of 1, crew 4 of 4" in by_group
 
     answer = await slack.command("pick 2", by="ana")
-    assert "The client group is against these picks: #2 Robe\n" in answer.shown
+    assert "The client group voted against: #2 Robe\n" in answer.shown
     for label in ("Swap one", "#2 Robe", "#3 Bra"):
         answer = await slack.tap(answer, label)
-    assert set(ticked(answer.shown)) == {"1", "3"} and "is against" not in answer.shown
+    assert set(ticked(answer.shown)) == {"1", "3"} and "voted against" not in answer.shown
 
 
 async def test_an_owner_is_asked_how_many_until_they_say(slack):
@@ -163,3 +163,27 @@ async def test_an_owner_is_asked_how_many_until_they_say(slack):
     assert "How many do you need?" in answer.shown
     answer = await slack.tap(answer, "Pick 8")
     assert "Picking 8 of 10" in answer.shown and "How many" not in answer.shown
+
+
+async def test_a_tie_says_which_of_its_items_the_client_turned_down(slack):
+    await slack.add("Slip", "Robe", "Bra")
+    await group(slack, "client", CLIENT[:1])
+    for item, crew_ups, client_ups in ((1, 2, 1), (2, 2, 0), (3, 1, 1)):
+        await thumbs(slack, item, CREW[:2], crew_ups)
+        await thumbs(slack, item, CLIENT[:1], client_ups)
+    assert "voted against: #2 Robe\n" in await slack.say("pick 2")
+    tie = await slack.command("confirm", by="ana")
+    assert "voted against: #2 Robe\n" in tie.shown
+    await slack.tap(tie, "Take #3")
+    (post,) = shortlists(slack)
+    assert ticked(post.shown) == ["1", "3"] and "Swapped" not in post.shown
+
+
+async def test_naming_the_client_in_a_sentence_offers_the_form_and_shows_no_id(slack):
+    await slack.add("Slip")
+    slack.person("fay")
+    offer = await slack.command("@fay is the client", by="ana")
+    assert "You typed: @someone is the client" in offer.shown
+    await slack.click(offer, "group client", by="ana")
+    await slack.submit({"people": "fay"}, by="ana")
+    assert "client: @fay" in await slack.say("group")

@@ -78,6 +78,15 @@ async def test_a_photo_editor_gets_from_camera_names_to_the_selects(slack):
     await slack.click(newest(slack, "2.1"), "2.2", by="bo")
     await tap(slack, "1.2", "2.3", "Results", "Select 2.3", "All selects", "retoucher")
     assert slack.direct("ana")[-1].files[0].data.split() == [b"DSC01001", b"DSC02002"]
+    await tap(slack, "Close voting")
+    assert "closed" in (await slack.tap(newest(slack, "None of these"), "2.1", by="bo")).shown
+
+
+async def test_a_note_for_the_retoucher_is_not_taken_for_dropping(slack):
+    await slack.add("Slip", "Robe")
+    for note in ("note on 1.2: remove the crease", "on 1, take the label out", "1.2 delete"):
+        assert "drop #" not in await slack.say(note), note
+    assert "export selects" in await slack.say("send the selects to the studio")
 
 
 async def test_a_producer_gets_from_a_line_sheet_to_the_clients_pdf(slack):

@@ -21,13 +21,12 @@ from bot.shoot.errors import UserError
 from bot.shoot.model import Settlement, Shoot, Shortlist, Swap
 from bot.shoot.parsing.lookup import nothing_here
 from bot.shoot.results.selection import Selection
-from bot.shoot.results.standings import Standings
+from bot.shoot.results.splits import Split
+from bot.shoot.results.standings import Standing, Standings
 from bot.shoot.results.todo import todo
 from bot.store.votes.splits import splits
 from bot.views import notices, picks
 from bot.views.blocks import View, bold, button, buttons, note, text
-
-_TIE_REASON = "the owner's choice in a tie"
 
 
 @handles(
@@ -124,8 +123,12 @@ async def confirm(context: CommandContext, command: Confirm) -> View:
         context.undo_with("choice in the tie", *inverse)
     chosen, tied, _ = standings.shortlist(k)
     if tied:
-        return picks.tie(context.links, context.shoot, await asyncio.to_thread(standings.rank, k))
-    return await _publish(context, chosen, _settlement(standings, command), inverse)
+        ranked = await asyncio.to_thread(standings.rank, k)
+        by_group = await _by_group(context, ranked.tied)
+        return picks.tie(context.links, context.shoot, ranked, by_group)
+    picked = set(chosen)
+    best_first = [number for number in standings.order if number in picked]
+    return await _publish(context, best_first, _settlement(standings, command), inverse)
 
 
 def _is_stale(command: Confirm, selection: Selection) -> bool:
@@ -143,7 +146,7 @@ def _with_tie_settled(standings: Standings, k: int, command: Confirm) -> Shoot:
         return shoot
     if command.longer and not shoot.cap:
         return replace(shoot, target=len(sure) + len(tied))
-    taken = (Swap(command.take, True, _TIE_REASON),) if command.take else ()
+    taken = (Swap(command.take, True, swaps.TIE_REASON),) if command.take else ()
     target = shoot.target if shoot.has_target else k
     return replace(shoot, target=target, swaps=shoot.swaps + taken)
 
@@ -151,7 +154,7 @@ def _with_tie_settled(standings: Standings, k: int, command: Confirm) -> Shoot:
 def _settlement(standings: Standings, command: Confirm) -> Settlement:
     if command.longer:
         return "longer list"
-    if any(swap.reason == _TIE_REASON for swap in standings.shoot.swaps):
+    if any(swap.reason == swaps.TIE_REASON for swap in standings.shoot.swaps):
         return "owner's choice"
     return "run-off" if any(counts.voters for _, counts in standings.runoffs) else ""
 
@@ -189,14 +192,19 @@ async def _picks(context: CommandContext, ruled: Shoot | None = None) -> View:
     is_owner = bool(await context.is_owner())
     standings = await context.results.standings(shoot)
     ranked = await asyncio.to_thread(standings.rank, standings.target)
-    chosen = [standing.item for standing in ranked.chosen]
-    by_group = await splits(context.services.store, shoot, chosen) if shoot.groups else []
+    by_group = await _by_group(context, ranked.chosen + ranked.tied)
     view = picks.picks(context.links, shoot, ranked, by_group)
     if not is_owner and (shoot != context.shoot or not shoot.has_target):
         view += note("Only an owner's pick sets how many to choose.")
     left = todo(shoot, await context.results.judged(shoot, context.person))
     can_vote = bool(left) and not shoot.is_closed(context.request.at)
     return view + picks.pick_buttons(shoot, ranked, owner=is_owner, can_vote=can_vote)
+
+
+async def _by_group(context: CommandContext, standings: list[Standing]) -> list[Split]:
+    shoot = context.shoot
+    items = [standing.item for standing in standings]
+    return await splits(context.services.store, shoot, items) if shoot.groups else []
 
 
 def _require_target(context: CommandContext) -> None:
