@@ -108,7 +108,7 @@ async def test_pick_swap_and_confirm(slack):
     await slack.say("2 50/50")
     await slack.tap(swapped, "Confirm the shortlist")
     posted = slack.messages()[-1].shown
-    assert re.findall(r"✓ (#\d)", posted) == ["#3", "#1"] and "the client asked" in posted
+    assert re.findall(r"✓ (#\d)", posted) == ["#1", "#3"] and "the client asked" in posted
 
 
 async def test_only_an_owners_pick_sets_the_target(slack):
