@@ -99,6 +99,7 @@ async def stock(slack, store, items, votes=0, people=50, seed=None):
                 ballot = replace(item.card(1), state="posted", messages=(ts,))
             item = item.with_ballot(ballot)
         made.append(item)
+    slack.workspace.take_events()  # or the posts' echoes would come with the first thing timed
     shoot = shoot.with_items(made)
     change.save(catalogue.begin(change.channel, shoot, "UTC"))
     await store.commit(change)

@@ -71,11 +71,13 @@ async def rate(port, requests):
 async def median_rates(slack, shoot, runs):
     """Of each run, a port and its channels. They take short turns, as a machine's speed drifts."""
     requests = [list(signed_votes(slack, shoot, VOTES * TURNS, channels)) for _, channels in runs]
-    turns = []
+    rates = [[] for _ in runs]
+    sides = list(zip(runs, requests, rates, strict=True))
     for start in range(0, VOTES * TURNS, VOTES):
-        sides = zip(runs, requests, strict=True)
-        turns.append([await rate(port, own[start : start + VOTES]) for (port, _), own in sides])
-    return [statistics.median(side) for side in zip(*turns, strict=True)]
+        random.shuffle(sides)  # or one would always inherit another's background work
+        for (port, _), own, found in sides:
+            found.append(await rate(port, own[start : start + VOTES]))
+    return [statistics.median(found) for found in rates]
 
 
 async def measure(items):

@@ -141,7 +141,6 @@ async def many_channels(channels=500):
             ids, shoot = await company(slack, store, channels)
             await slack.settled()
         hold_repairs(slack)
-        await asyncio.sleep(2)  # for the last events that all this caused
         what = f"{channels} channels with {OLD_SHOOTS} old shoots of {ITEMS} items"
 
         homes = []
