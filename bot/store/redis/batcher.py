@@ -14,14 +14,15 @@ class Batcher(Generic[Request, Answer]):
 
     def __init__(self, send: Callable[[list[Request]], Awaitable[Sequence[Answer]]]) -> None:
         self._send = send
+        self._loop = asyncio.get_running_loop()  # each asking costs a system call
         self._pending: list[tuple[Request, asyncio.Future[Answer]]] = []
         self._sender: asyncio.Task[None] | None = None
 
     async def ask(self, request: Request) -> Answer:
-        future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        future: asyncio.Future[Answer] = self._loop.create_future()
         self._pending.append((request, future))
         if not self._sender or self._sender.done():
-            self._sender = asyncio.create_task(self._send_all())
+            self._sender = self._loop.create_task(self._send_all())
         return await future
 
     async def _send_all(self) -> None:
