@@ -145,7 +145,7 @@ async def measure(items, votes, tries):
             async with server(slack, "bot", "run"):
                 await slack.command("top", by="ana")
                 for attempt in range(3):
-                    await send_out(slack, store, cards[0], f"boss{attempt}", timed)
+                    await send_out(slack, store, f"boss{attempt}", timed)
                 # The charts that this makes due keep the worker busy from here on.
                 for attempt in range(3):
                     await bring_in(slack, shoot, f"boss{attempt}", timed, told)
@@ -164,9 +164,9 @@ async def measure(items, votes, tries):
     return times, memory
 
 
-async def send_out(slack, store, card, by, timed):
+async def send_out(slack, store, by, timed):
     slack.person(by, admin=True)
-    await slack.react(card, by=by)
+    await slack.command("1 1/1", by=by)  # so that the summary has news
     await asyncio.sleep(3)
     posted, seen = len(summaries(slack)), len(slack.calls)
 
