@@ -54,7 +54,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # New objects, then collections of each generation. A burst's objects mostly go by themselves.
-_COLLECT_AFTER = (20_000, 1, 1_000)
+_COLLECT_AFTER = (6_000, 1, 3_000)
 _FULL_COLLECTION_SECONDS = 60
 _NETWORK_REMEDIES = {
     UNTRUSTED_CERTIFICATE: (
