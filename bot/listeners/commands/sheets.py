@@ -45,7 +45,7 @@ async def begin_import(context: CommandContext, command: Import) -> View:
     context.change.enqueue(
         jobs.PreviewImport(request.channel, request.id, request.person, request.thread, command)
     )
-    return text("Reading the sheet…")
+    return text("Reading the sheet…") if command.file else []  # cells would overtake the notice
 
 
 @handles(AnswerColumn, without_shoot=WithoutShoot.GO_AHEAD)

@@ -137,7 +137,8 @@ class Interactions:
         try:
             await self._require_member(request)
             view = await carry_out(self._services, request, form.read(submission, origin))
-            await self._store.enqueue(_reply(request, view))
+            if view:
+                await self._store.enqueue(_reply(request, view))
             if origin.question_url:  # it may have expired, so the answer does not depend on it
                 await self._store.enqueue(_reply(request, [], origin.question_url, replacing=True))
         except UserError as problem:
