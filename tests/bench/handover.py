@@ -17,7 +17,7 @@ from bot.shoot.ballots import Photo
 from bot.shoot.model import Shortlist
 from bot.store.redis.connection import connect
 from bot.store.store import Store
-from tests.bench.rig import DURABLE, hold_repairs, row, server, stock
+from tests.bench.rig import DURABLE, hold_repairs, row, server, stock, timed
 from tests.harness import RedisServer, Workspace, eventually
 
 SIZES = (40, 300, 3_000)
@@ -71,26 +71,20 @@ async def through_slack(slack, command):
     return answered, took, size
 
 
-async def seconds(action):
-    began = time.perf_counter()
-    await action
-    return time.perf_counter() - began
-
-
 async def on_command_line(slack, arguments):
     result = await slack.cli("export", "--channel", slack.channel, *arguments.split())
     assert result.returncode == 0 and "No photos" not in result.stderr, result.stderr
 
 
 async def measure(slack, items):
-    answers = [await seconds(slack.command("shortlist", by="ana")) for _ in range(TRIES)]
+    answers = [await timed(slack.command("shortlist", by="ana")) for _ in range(TRIES)]
     row(f"{items:,}", "`shortlist`", f"{statistics.median(answers) * 1000:.0f} ms", "", "", "", "")
     for command, arguments in EXPORTS.items():
         _, first, size = await through_slack(slack, command)
         answers, files, _ = zip(
             *[await through_slack(slack, command) for _ in range(TRIES)], strict=True
         )
-        printed = await seconds(on_command_line(slack, arguments))
+        printed = await timed(on_command_line(slack, arguments))
         row(
             f"{items:,}",
             f"`{command}`",

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from bot.sandbox import Upload
 from tests.bench.handover import photograph
-from tests.bench.rig import DURABLE, row
+from tests.bench.rig import DURABLE, row, timed
 from tests.flows.test_splitting import SEVERAL, culls
 from tests.harness import RedisServer, Workspace, eventually
 from tests.sheets.files import with_pictures
@@ -28,9 +28,7 @@ def photographs(count):
 
 
 async def seconds_until(is_done):
-    began = time.perf_counter()
-    await eventually(is_done, 600)
-    return time.perf_counter() - began
+    return await timed(eventually(is_done, 600))
 
 
 async def poll(options):

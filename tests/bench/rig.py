@@ -27,6 +27,12 @@ def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
+async def timed(action):
+    began = time.perf_counter()
+    await action
+    return time.perf_counter() - began
+
+
 def hold_repairs(slack):
     """A benchmark's votes are on no message, so a repair that read Slack would take them away."""
     for method in ("conversations.history", "reactions.get"):

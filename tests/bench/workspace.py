@@ -17,7 +17,7 @@ from bot.store.redis.connection import connect
 from bot.store.store import Store
 from bot.views.guide import HOME_SHOOTS
 from tests.bench import votes
-from tests.bench.rig import DURABLE, hold_repairs, row, server, stock
+from tests.bench.rig import DURABLE, hold_repairs, row, server, stock, timed
 from tests.harness import RedisServer, Workspace, eventually, free_port
 
 ITEMS = 300
@@ -34,12 +34,6 @@ async def sandbox(upload_delay=0.5):
             connect(redis.url, timeout=60) as client,
         ):
             yield slack, Store(client, slack.team_id)
-
-
-async def timed(action):
-    began = time.perf_counter()
-    await action
-    return time.perf_counter() - began
 
 
 def ms(seconds, percentile=50):

@@ -58,7 +58,7 @@ async def test_any_other_mention_with_photos_gets_an_offer(slack):
     (offer,) = slack.private("ana")
     await slack.tap(offer, "Start a poll")
     poll = slack.messages()[-1]
-    assert poll.shown.startswith("which logo should we go with?") and photos_in(poll)
+    assert poll.shown.startswith("which logo should we go with?") and len(photos_in(poll)) == 1
 
 
 async def test_the_shortcut_offers_an_item_for_each_photo(slack):

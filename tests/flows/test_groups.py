@@ -141,12 +141,17 @@ async def test_a_cap_holds_through_swaps_drops_and_a_runoff(slack):
     assert len({"1", "2", "3"}.intersection(await picks())) == 2 and not shortlists(slack)
 
 
-async def test_a_lone_clients_no_shows_beside_the_picks_and_an_owner_swaps_by_taps(slack):
+async def client_against_the_robe(slack, crew_ups):
+    """The whole crew likes the first item."""
     await slack.add("Slip", "Robe", "Bra")
     await group(slack, "client", CLIENT[:1])
-    for item, crew_ups, client_ups in ((1, 4, 1), (2, 4, 0), (3, 1, 1)):
-        await thumbs(slack, item, CREW[:4], crew_ups)
-        await thumbs(slack, item, CLIENT[:1], client_ups)
+    for item, ups in enumerate(crew_ups, 1):
+        await thumbs(slack, item, CREW[: crew_ups[0]], ups)
+        await thumbs(slack, item, CLIENT[:1], 0 if item == 2 else 1)
+
+
+async def test_a_lone_clients_no_shows_beside_the_picks_and_an_owner_swaps_by_taps(slack):
+    await client_against_the_robe(slack, crew_ups=(4, 4, 1))
     by_group = await slack.say("top by group")
     assert "on too few votes to be sure\n#2 Robe\nClient 0 of 1, crew 4 of 4" in by_group
 
@@ -166,11 +171,7 @@ async def test_an_owner_is_asked_how_many_until_they_say(slack):
 
 
 async def test_a_tie_says_which_of_its_items_the_client_turned_down(slack):
-    await slack.add("Slip", "Robe", "Bra")
-    await group(slack, "client", CLIENT[:1])
-    for item, crew_ups, client_ups in ((1, 2, 1), (2, 2, 0), (3, 1, 1)):
-        await thumbs(slack, item, CREW[:2], crew_ups)
-        await thumbs(slack, item, CLIENT[:1], client_ups)
+    await client_against_the_robe(slack, crew_ups=(2, 2, 1))
     assert "voted against: #2 Robe\n" in await slack.say("pick 2")
     tie = await slack.command("confirm", by="ana")
     assert "voted against: #2 Robe\n" in tie.shown

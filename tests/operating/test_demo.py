@@ -9,4 +9,4 @@ async def test_it_opens_on_a_poll_and_three_dresses_with_simulated_votes(slack):
     (poll,) = [message for message in slack.messages() if "Close the poll" in message.buttons]
     await eventually(lambda: "leads 3 to 2" in poll.shown)
     assert await slack.belief(slack.cards()[0]) == "Beta(6, 2)"
-    assert poll.images and all(card.images for card in slack.cards())
+    assert len(poll.images) == 1 and all(card.images for card in slack.cards())
