@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from bot.charts.photos import Jpeg, as_jpeg
 from bot.shoot.covers import cover_photo
 from bot.shoot.model import Item
+from bot.shoot.results.figures import first_few
 
 MOST_PHOTOS = 250
 _MOST_NAMED = 8
@@ -51,6 +52,4 @@ def notes(items: Sequence[Item], photos: Mapping[int, Jpeg]) -> tuple[str, ...]:
 
 
 def _numbers(items: Sequence[Item]) -> str:
-    named = ", ".join(f"#{item.number}" for item in items[:_MOST_NAMED])
-    rest = len(items) - _MOST_NAMED
-    return f"{named} and {rest:,} more" if rest > 0 else named
+    return first_few([f"#{item.number}" for item in items], _MOST_NAMED)

@@ -130,7 +130,8 @@ async def _with_sheet(
 
 def _sheet(shoot: Shoot, choice: Choice, posted: PostedChoice) -> str:
     """It stands only while the options are as it shows them."""
-    return posted.sheet if posted.sheet_of == _pictured(shoot, choice) else ""
+    stands = posted.sheet and posted.sheet_of == _pictured(shoot, choice)
+    return posted.sheet if stands else ""
 
 
 def _pictured(shoot: Shoot, choice: Choice) -> str:

@@ -10,6 +10,8 @@ _PUNCTUATION = str.maketrans(
     dict.fromkeys("“”„‟«»″", '"') | dict.fromkeys("‘’‚‛′", "'") | dict.fromkeys("‐‑‒–—―−", "-")
 )
 
+MENTION = r"<@([UW][A-Z0-9]+)>"  # of a person, as Slack sends it
+
 
 def tidy(text: str) -> str:
     """Text as it is stored: one line, single spaces, one Unicode form, nothing invisible."""

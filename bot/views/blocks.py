@@ -213,6 +213,13 @@ def buttons(*choices: kit.ButtonElement | None) -> View:
     return [Part(kit.ActionsBlock(elements=elements).to_dict())] if elements else []
 
 
+def button_rows(choices: Sequence[kit.ButtonElement | None], in_a_row: int) -> View:
+    view: View = []
+    for start in range(0, len(choices), in_a_row):
+        view += buttons(*choices[start : start + in_a_row])
+    return view
+
+
 def with_button(view: View, extra: kit.ButtonElement | None) -> View:
     """Adds a button to the view's last row of them, or in a new row."""
     rows = [index for index, part in enumerate(view) if part.block["type"] == "actions"]

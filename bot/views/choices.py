@@ -25,6 +25,7 @@ from bot.views.blocks import (
     beside_button,
     bold,
     button,
+    button_rows,
     buttons,
     cover_image,
     link,
@@ -179,8 +180,7 @@ def cull_message(links: Links, shoot: Shoot, choice: Choice, sheets: View) -> Vi
         button(shot_number(item, shot), PickOption(choice.number, shot.key), shoot)
         for shot in shots
     ]
-    for start in range(0, len(frames), _BUTTONS_A_ROW):
-        view += buttons(*frames[start : start + _BUTTONS_A_ROW])
+    view += button_rows(frames, _BUTTONS_A_ROW)
     has_unposted = any(shot.state == "held" for shot in shots)
     return view + buttons(
         button("None of these", PickOption(choice.number, ""), shoot),

@@ -17,7 +17,7 @@ from bot.shoot.errors import UserError
 from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import count
 from bot.shoot.schedule import Schedule
-from bot.shoot.text import shorten, tidy
+from bot.shoot.text import MENTION, shorten, tidy
 from bot.views.blocks import (
     Line,
     Links,
@@ -240,4 +240,4 @@ def _you_typed(typed: str) -> View:
 
 def _without_ids(words: str) -> str:
     """Slack sends a mention as an id, which nobody typed."""
-    return re.sub(r"(?i)<@[UW][A-Z0-9]+>", "@someone", words)
+    return re.sub(MENTION, "@someone", words, flags=re.IGNORECASE)

@@ -25,7 +25,7 @@ from bot.shoot.covers import cover
 from bot.shoot.entries import Cell, Entry
 from bot.shoot.matching import Question
 from bot.shoot.model import Item, Shoot
-from bot.shoot.results.figures import count, notation
+from bot.shoot.results.figures import count, first_few, notation
 from bot.shoot.schedule import describe
 from bot.shoot.text import shorten
 from bot.stats.belief import Belief
@@ -279,12 +279,9 @@ def _listed(what: str, total: int, lines: Sequence[str]) -> View:
 
 
 def _numbers(items: Sequence[Item]) -> str:
-    more = f" and {len(items) - _EXAMPLES:,} more" if len(items) > _EXAMPLES else ""
-    return ", ".join(f"#{item.number}" for item in items[:_EXAMPLES]) + more
+    return first_few([f"#{item.number}" for item in items], _EXAMPLES)
 
 
 def _rows(rows: Sequence[int]) -> str:
-    more = f" and {len(rows) - _EXAMPLES:,} more" if len(rows) > _EXAMPLES else ""
     noun = "rows" if len(rows) > 1 else "row"
-    numbers = ", ".join(map(str, rows[:_EXAMPLES]))
-    return f"{noun} {numbers}{more}"
+    return f"{noun} {first_few([str(row) for row in rows], _EXAMPLES)}"

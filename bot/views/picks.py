@@ -14,7 +14,7 @@ from bot.shoot.commands.sheets import PDF, SELECTS, SHOTS, Export
 from bot.shoot.commands.voting import DealBallot
 from bot.shoot.covers import Cover, cover
 from bot.shoot.model import Item, Shoot
-from bot.shoot.results.figures import chance, count
+from bot.shoot.results.figures import chance, count, in_a_hundred
 from bot.shoot.results.splits import Split
 from bot.shoot.results.standings import Ranking, Standing
 from bot.shoot.swaps import TIE_REASON
@@ -67,7 +67,7 @@ def picks(links: Links, shoot: Shoot, ranking: Ranking, in_line: Sequence[Split]
 
 
 def _cost(ranking: Ranking) -> str:
-    people = f"{ranking.cost * 100:.1f}" if ranking.cost >= 0.0005 else "under 0.1"
+    people = in_a_hundred(ranking.cost)
     return (
         "What stopping now is expected to cost: "
         f"endless votes would find picks that {people} more people in 100 like."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.shoot import limits
 from bot.shoot.covers import cover
 from bot.shoot.model import Shoot, Swap
-from bot.shoot.results.figures import chance
+from bot.shoot.results.figures import chance, in_a_hundred
 from bot.shoot.results.standings import Ranking, Standing
 from bot.stats.decision import Verdict
 from bot.views.blocks import (
@@ -28,7 +28,7 @@ SEALED = "Blind votes are left out until the reveal."
 CUT = "Cut in an earlier round"
 _SWAPS_SHOWN = 6
 _LEARNED = "Means and chances are adjusted for how all the items here have fared."
-POINT = "A point is one more thumb up in a hundred."
+_POINT = "A point is one more thumb up in a hundred."
 
 
 def shown_rows(ranking: Ranking) -> list[Standing]:
@@ -139,13 +139,13 @@ def compare(links: Links, shoot: Shoot, ranking: Ranking) -> View:
         votes = how_liked(standing.result) if standing.result.is_rated else "No votes yet"
         view += text([links.item(shoot, standing.item), f" · {odds(ranking, standing)}"], votes)
         view += cover_image(cover(standing.item))
-        loss = points(standing.expected_loss)
+        loss = in_a_hundred(standing.expected_loss)
         view += note(
             f"{_mean(standing).capitalize()} · {people(standing.result)} ·",
-            f"choosing it is expected to lose {loss} against the true best",
+            f"choosing it is expected to lose {loss} points against the true best",
         )
     view += text(named(links, shoot, CUT, ranking.cut))
-    return view + caveats(shoot, ranking, POINT)
+    return view + caveats(shoot, ranking, _POINT)
 
 
 def _verdict(shoot: Shoot, ranking: Ranking) -> str:
@@ -183,7 +183,3 @@ def swap_lines(links: Links, shoot: Shoot, swaps: Sequence[Swap]) -> list[Line]:
         if swap.into or (swap.item, swap.other) not in pairs:
             lines.append(line)
     return lines[-_SWAPS_SHOWN:]
-
-
-def points(share: float) -> str:
-    return f"{share * 100:.1f} points" if share >= 0.0005 else "under 0.1 points"

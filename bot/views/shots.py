@@ -14,7 +14,18 @@ from bot.shoot.model import Item, Shoot
 from bot.shoot.results.figures import count
 from bot.shoot.results.shots import SelectState, ShotResult, ShotResults
 from bot.views.ballots import photo, photo_link, shot_label, shot_number
-from bot.views.blocks import Line, Links, View, bold, button, buttons, note, rows_with_covers, text
+from bot.views.blocks import (
+    Line,
+    Links,
+    View,
+    bold,
+    button,
+    button_rows,
+    buttons,
+    note,
+    rows_with_covers,
+    text,
+)
 from bot.views.item import liked
 from bot.views.lists import heading, paged
 
@@ -96,9 +107,7 @@ def which_select(links: Links, shoot: Shoot) -> View:
         button(item.label, OfferSelects(item.number), shoot, replace=True)
         for item in items[:_ITEMS_OFFERED]
     ]
-    view = text("Which item's select?")
-    for start in range(0, len(choices), _BUTTONS_A_ROW):
-        view += buttons(*choices[start : start + _BUTTONS_A_ROW])
+    view = text("Which item's select?") + button_rows(choices, _BUTTONS_A_ROW)
     if len(items) > _ITEMS_OFFERED:
         view += text(["For a later one, type ", links.command(f"shots {items[-1].number}")])
     return view

@@ -7,9 +7,9 @@ from dataclasses import replace
 from bot.listeners.commands.context import CommandContext
 from bot.shoot.entries import Entry, checked_name
 from bot.shoot.errors import UserError
-from bot.shoot.text import tidy
+from bot.shoot.text import MENTION, tidy
 
-_MENTION = re.compile(r"<@([UW][A-Z0-9]+)>")
+_MENTION = re.compile(MENTION)
 _MOST_PEOPLE = 30
 
 

@@ -10,10 +10,9 @@ from bot.shoot.errors import UserError
 from bot.shoot.model import CREW, Group
 from bot.shoot.parsing.words import Words
 from bot.shoot.reasons import Reason
-from bot.shoot.text import fold, tidy, unquote
+from bot.shoot.text import MENTION, fold, tidy, unquote
 
 REMINDER_MINUTES = 30
-_PERSON = r"<@([UW][A-Z0-9]+)>"
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,8 @@ class ListGroups(Command, tag="ListGroups"):
 
 @verb("group", "groups")
 def _group(words: Words) -> Command:
-    people = tuple(re.findall(_PERSON, words.text))
-    name = unquote(tidy(re.sub(rf"(?:,| and)? ?{_PERSON}", "", words.text)).strip(":, "))
+    people = tuple(re.findall(MENTION, words.text))
+    name = unquote(tidy(re.sub(rf"(?:,| and)? ?{MENTION}", "", words.text)).strip(":, "))
     if not name and not people:
         return ListGroups()
     if "@" in name:

@@ -1,6 +1,7 @@
 """How a belief's figures are written, the same in messages and on charts."""
 
 import math
+from collections.abc import Sequence
 
 from bot.stats.belief import Belief
 
@@ -43,3 +44,14 @@ def count(amount: int, noun: str, plural: str = "") -> str:
     if amount != 1:
         noun = plural or f"{noun}s"
     return f"{amount:,} {noun}"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """Such as `#1, #2 and 3 more`."""
+    named = ", ".join(names[:most])
+    rest = len(names) - most
+    return f"{named} and {rest:,} more" if rest > 0 else named
+
+
+def in_a_hundred(share: float) -> str:
+    return f"{share * 100:.1f}" if share >= 0.0005 else "under 0.1"
